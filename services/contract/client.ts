@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import { type Endpoint, type Params, type Query, splitRoute } from './endpoint.ts';
 import { type Problem, problemSchema, type Submission } from './resources.ts';
+import { messageOf } from './setup-error.ts';
 
 /** The server answered, and said no. */
 export class ApiError extends Error {
@@ -30,6 +31,15 @@ export interface Call<E extends Endpoint> {
   body?: Body<E>;
   headers?: Record<string, string>;
   signal?: AbortSignal;
+  /** The server may rightly be silent for longer than the five minutes that Node allows. */
+  patient?: boolean;
+}
+
+/** How requests travel, where the platform's own fetch will not do. */
+export interface Transport {
+  fetch(url: URL, request: RequestInit, patient: boolean): Promise<Response>;
+  /** The proxy's host, for messages. */
+  proxy?: string;
 }
 
 /** Calls the API, from Node or from a browser. */
@@ -37,6 +47,7 @@ export class Client {
   constructor(
     readonly url: string,
     private readonly token?: string,
+    private readonly transport: Transport = { fetch: (url, request) => fetch(url, request) },
   ) {}
 
   async call<E extends Endpoint & { response: z.ZodType }>(
@@ -76,16 +87,23 @@ export class Client {
       redirect: 'error',
       window: null,
     } as const;
-    const response = await fetch(url, request).catch((cause: unknown) => this.lost(cause, call.signal));
+    const response = await this.transport
+      .fetch(url, request, call.patient ?? false)
+      .catch((cause: unknown) => this.lost(cause, call.signal));
     if (response.ok) return response;
     const { status, statusText: title } = response;
     const problem = problemSchema.safeParse(await response.json().catch(() => undefined));
-    throw new ApiError(problem.data ?? { status, title, detail: `${this.url} answered ${status} ${title}` });
+    throw new ApiError(problem.data ?? { status, title, detail: `${this.url} answered ${status} ${title}${this.via}` });
+  }
+
+  private get via(): string {
+    return this.transport.proxy ? ` (through the proxy ${this.transport.proxy}; no_proxy turns that off)` : '';
   }
 
   private lost(error: unknown, signal?: AbortSignal): never {
     signal?.throwIfAborted();
-    const cause = error instanceof Error && error.cause instanceof Error ? error.cause.message : String(error);
-    throw new Unreachable(`Cannot reach the server at ${this.url}: ${cause}`);
+    let cause = error;
+    while (cause instanceof Error && cause.cause instanceof Error) cause = cause.cause;
+    throw new Unreachable(`Cannot reach the server at ${this.url}: ${messageOf(cause)}${this.via}`);
   }
 }

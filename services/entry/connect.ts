@@ -1,11 +1,11 @@
 import type { Connect } from '../cli/connection.ts';
-import { Client } from '../contract/client.ts';
+import { serverClient } from './server-client.ts';
 import { readSettings } from './settings.ts';
 
 export const connect: Connect = async (needs, use) => {
   const settings = readSettings();
   const home = settings.HOME;
-  if (settings.URL) return use({ client: new Client(settings.URL, settings.TOKEN), home });
+  if (settings.URL) return use({ client: serverClient(settings.URL, settings.TOKEN), home });
   const { createLogger, withStack } = await import('./stack.ts');
   const worker = needs === 'worker';
   return withStack(
@@ -13,6 +13,6 @@ export const connect: Connect = async (needs, use) => {
     { embedded: true, redis: worker, worker },
     createLogger(settings, 'error'),
     ({ api, url }) =>
-      use({ client: new Client(url, api.store.tokens.admit({ name: 'local user', role: 'admin' })), home }),
+      use({ client: serverClient(url, api.store.tokens.admit({ name: 'local user', role: 'admin' })), home }),
   );
 };

@@ -23,7 +23,11 @@ export function addCells(program: Command, connect: Connect): void {
     .action((typed: string, flags: Formatted & { follow?: boolean }) =>
       connect('record', async ({ client }) => {
         const id = await cellId(client, typed);
-        const response = await client.open(endpoints.cellLog, { params: { id }, query: { follow: flags.follow } });
+        const response = await client.open(endpoints.cellLog, {
+          params: { id },
+          query: { follow: flags.follow },
+          patient: flags.follow,
+        });
         if (flags.format === 'json') return printResult(flags, { id, log: await response.text() }, () => '');
         await pipeline(bodyStream(response).setEncoding('utf8').map(plainText), process.stdout, { end: false });
       }),

@@ -20,7 +20,7 @@ export function addLock(program: Command, connect: Connect): void {
       // An update also replaces a lock file that cannot be read, such as one with merge conflicts.
       const body = submissionOf(flags.update ? { ...file, lock: undefined } : file, {});
       const text = await connect('worker', async ({ client }) =>
-        (await client.open(endpoints.lock, { body, query: { update: flags.update } })).text(),
+        (await client.open(endpoints.lock, { body, query: { update: flags.update }, patient: true })).text(),
       );
       const changed = text !== file.lock?.replaceAll('\r\n', '\n');
       if (changed) await writeFile(file.lockPath, text);

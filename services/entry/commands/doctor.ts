@@ -3,7 +3,7 @@ import bytes from 'bytes';
 import { EXIT } from '../../../matrix/verdict/exit-code.ts';
 import { loadLibrary } from '../../api/library.ts';
 import { type Formatted, printResult } from '../../cli/output.ts';
-import { Client } from '../../contract/client.ts';
+import type { Client } from '../../contract/client.ts';
 import { endpoints } from '../../contract/endpoints.ts';
 import { checkRedis } from '../../contract/redis.ts';
 import { messageOf } from '../../contract/setup-error.ts';
@@ -13,6 +13,7 @@ import { findEngine } from '../../worker/engine/find-engine.ts';
 import { discoverGpus } from '../../worker/gpus/discover.ts';
 import { openWorkshop } from '../../worker/workshop.ts';
 import { redisProgram, startPrivateRedis } from '../private-redis.ts';
+import { serverClient } from '../server-client.ts';
 import { apiSettings, type Settings, workerSettings } from '../settings.ts';
 
 const LEAST_DISK = 2 ** 30;
@@ -33,7 +34,7 @@ export async function doctor(settings: Settings, only: string[], flags: Formatte
     engine: async () => describeEngine(await engine, settings),
     home: async () => checkHome(settings.HOME),
     redis: () => checkAnyRedis(settings, engine),
-    ...(url && { server: () => checkServer(new Client(url, token)) }),
+    ...(url && { server: async () => checkServer(serverClient(url, token)) }),
     ...(hasEngine && {
       images: async () => checkImages(await engine, settings),
       gpus: async () => checkGpus(await engine, settings),

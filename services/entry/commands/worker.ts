@@ -8,6 +8,7 @@ import { Client } from '../../contract/client.ts';
 import { checkRedis } from '../../contract/redis.ts';
 import { findEngine } from '../../worker/engine/find-engine.ts';
 import { Worker } from '../../worker/worker.ts';
+import { serverClient } from '../server-client.ts';
 import { type Settings, workerSettings } from '../settings.ts';
 import { createLogger } from '../stack.ts';
 
@@ -26,7 +27,8 @@ export async function work(settings: Settings): Promise<void> {
   const [engine] = await Promise.all([findEngine(), checkRedis(redis)]);
   const worker = await Worker.start({
     engine,
-    client: new Client(url, token),
+    // The server of this home is on this machine, whatever address it listens on.
+    client: settings.URL ? serverClient(url, token) : new Client(url, token),
     redis,
     settings: workerSettings(settings),
     logger,
