@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import Docker from 'dockerode';
 import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
@@ -63,9 +65,9 @@ describe('on an engine of its own', () => {
     await busy;
 
     expect(JSON.parse((await compatrix(['gc', '--budget', '0', '-f', 'json'], place)).stdout)).toMatchObject({
-      files: { kept: 0 },
       engine: { removed: 1 },
     });
+    expect(readdirSync(join(place.home, 'files'))).toEqual([]);
     expect(await names()).toEqual(['compatrix-not-ours']);
     expect(JSON.parse((await compatrix(['table', run.id, '-f', 'json'], place)).stdout)).toEqual(run);
     expect((await runMatrix(cwd, [], place)).cells).toMatchObject([{ status: 'passed', buildReused: false }]);

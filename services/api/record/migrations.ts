@@ -37,4 +37,8 @@ export const MIGRATIONS: string[] = [
   CREATE INDEX files_by_digest ON files (digest);
   CREATE TABLE answers (project TEXT NOT NULL, question TEXT NOT NULL, answer TEXT NOT NULL, PRIMARY KEY (project, question));
   `,
+  `
+  CREATE TABLE logs (attempt TEXT PRIMARY KEY, size INTEGER, used_at INTEGER NOT NULL);
+  CREATE INDEX kept_logs ON logs (used_at, attempt, size) WHERE size >= 0;
+  `,
 ];

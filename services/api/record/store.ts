@@ -16,6 +16,8 @@ import { Tokens } from './tokens.ts';
 export const DATABASE_FILE = 'compatrix.db';
 /** A run's sources are last looked at while it is submitted, a little before it is recorded. */
 const SUBMISSION_MS = 10 * 60_000;
+/** Of the budget. With a share of their own, logs outlast the far larger outputs, and cannot crowd them out. */
+const LOG_SHARE = 0.2;
 
 /** The record: everything that a home holds for the API. */
 export class Store {
@@ -40,7 +42,7 @@ export class Store {
     this.answers = new Answers(db);
     this.cells = new Cells(db);
     this.files = new Files(db, join(home, 'files'), this.owner.folder);
-    this.logs = new Logs(join(home, 'logs'));
+    this.logs = new Logs(db, join(home, 'logs'));
     this.projects = new Projects(db);
     this.runs = new Runs(db, this.cells);
     this.tasks = new Tasks(db);
@@ -55,12 +57,14 @@ export class Store {
     this.answers.replace(EVERYONE, `file of ${content}`, await this.files.put(EVERYONE, tar));
   }
 
-  /** Spares what was used in the last `graceMs`, and all that an unfinished run can need. Verdicts and logs always stay. */
+  /** Spares what was used in the last `graceMs`, and all that an unfinished run can need. Verdicts always stay. */
   evict(budget: number, graceMs: number): Evicted {
     const oldest = this.runs.oldestUnfinished();
     const before = Math.min(Date.now() - graceMs, (oldest ?? Infinity) - SUBMISSION_MS);
+    const logs = this.logs.evict(budget * LOG_SHARE, before, () => this.currentRuns());
     // A run with a lock file does not touch its base until a worker asks for it.
-    return this.files.evict(budget, before, oldest !== undefined);
+    const files = this.files.evict(Math.max(0, budget - logs.kept), before, oldest !== undefined);
+    return { removed: logs.removed + files.removed, freed: logs.freed + files.freed, kept: logs.kept + files.kept };
   }
 
   /** Safe while a server runs. The database goes first, so that the files which it names exist, and is named last. */
@@ -79,5 +83,13 @@ export class Store {
   close(): void {
     this.owner.close();
     this.db.close();
+  }
+
+  /** Each project's newest run and its published one. */
+  private currentRuns(): string[] {
+    return this.projects
+      .list()
+      .flatMap(({ name }) => [this.runs.list({ projects: [name], limit: 1 })[0]?.id, this.runs.published(name)])
+      .filter((id) => id !== undefined);
   }
 }

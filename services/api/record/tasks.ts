@@ -40,6 +40,11 @@ export class Tasks {
 
   fill(slot: Slot, task: number, reused: boolean): void {
     this.db.run('INSERT OR REPLACE INTO cell_tasks VALUES (?, ?, ?, ?)', slot.cell, slot.index, task, reused);
+    this.db.run(
+      'UPDATE logs SET used_at = ? WHERE attempt = (SELECT attempt FROM tasks WHERE id = ?)',
+      Date.now(),
+      task,
+    );
   }
 
   inSlot({ cell, index }: Slot): TaskRow | undefined {
