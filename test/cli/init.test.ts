@@ -112,4 +112,8 @@ describe('the JSON Schema', () => {
     expect(withAxes(parse(whole.replace('compiler: [', 'compilr: [')))).toBe(false);
     expect(written('compatrix.schema.json')).toContain('"mpich-4.3"');
   });
+
+  it('is the same from "compatrix schema"', async () => {
+    expect(JSON.parse((await compatrix(['schema'])).stdout)).toEqual(JSON.parse(written('compatrix.schema.json')));
+  });
 });

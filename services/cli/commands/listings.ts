@@ -58,7 +58,10 @@ export function addListings(program: Command, connect: Connect): void {
   program
     .command('schema')
     .description('print the JSON Schema of the matrix file, for editors')
-    .action(() => print(JSON.stringify(specJsonSchema(), undefined, 2)));
+    .action(async () => {
+      const { axes } = await connect('record', ({ client }) => client.call(endpoints.listToolchains));
+      print(JSON.stringify(specJsonSchema(axes), undefined, 2));
+    });
 }
 
 function describeAxis({ axis, description, default: fallback, values }: AxisListing): string {
