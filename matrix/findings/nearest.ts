@@ -1,6 +1,6 @@
 import { groupBy } from '../group-by.ts';
 import type { Axes, Cell } from '../result.ts';
-import { axisNames, valueOf, type Results } from '../table/dimensions.ts';
+import { axisNames, isVariable, valueOf, type Results } from '../table/dimensions.ts';
 import { compareVersions, splitLabel } from '../version.ts';
 
 export interface Nearest {
@@ -16,6 +16,8 @@ const mostStarts = 8;
 /** Changing one more axis is always further than any change of version or family. */
 const anotherAxis = 1e9;
 const anotherFamily = 1e5;
+/** A variable may choose another program, such as a sample, so any change of toolchains is nearer. */
+const anotherVariable = 1e11;
 
 /** A cell that was only built is no evidence against a failure at run time. */
 function getsFurther(cell: Cell, failed: Cell): boolean {
@@ -34,7 +36,11 @@ export function nearestFinder(run: Results): (failed: Cell[]) => Nearest | undef
       (sum, { axis, places }) => {
         const [a, b] = [places.get(valueOf(from, axis)), places.get(valueOf(to, axis))];
         if (!a || !b || a === b) return sum;
-        return sum + anotherAxis + (a.family === b.family ? Math.abs(a.rank - b.rank) : anotherFamily);
+        return (
+          sum +
+          (isVariable(axis) ? anotherVariable : anotherAxis) +
+          (a.family === b.family ? Math.abs(a.rank - b.rank) : anotherFamily)
+        );
       },
       Number(to.status === 'built') / 2,
     );
@@ -43,8 +49,13 @@ export function nearestFinder(run: Results): (failed: Cell[]) => Nearest | undef
     const step = Math.ceil(failed.length / mostStarts);
     let best: { from: Cell; cell: Cell; distance: number } | undefined;
     for (const from of failed.filter((_, index) => index % step === 0)) {
-      for (const cell of byTarget.get(from.target) ?? []) {
-        const found = getsFurther(cell, from) ? distance(from, cell) : Infinity;
+      const working = (byTarget.get(from.target) ?? []).filter((cell) => getsFurther(cell, from));
+      // Of a sample that fails with everything, it helps nobody to hear that another sample works.
+      const worksSomewhere = (axis: string): boolean =>
+        working.some((cell) => valueOf(cell, axis) === valueOf(from, axis));
+      if (!Object.keys(from.axes).filter(isVariable).every(worksSomewhere)) continue;
+      for (const cell of working) {
+        const found = distance(from, cell);
         if (found < (best?.distance ?? Infinity)) best = { from, cell, distance: found };
       }
     }

@@ -1,6 +1,6 @@
 import { groupBy } from '../group-by.ts';
 import type { Axes } from '../result.ts';
-import { noValue } from '../table/dimensions.ts';
+import { isVariable, noValue, visible } from '../table/dimensions.ts';
 import { compareVersions, splitLabel } from '../version.ts';
 import type { Clause, Condition } from './condition.ts';
 
@@ -68,7 +68,7 @@ export function describeValues(axis: string, values: string[], options: Phrasing
   const present = values.filter((value) => value !== noValue);
   const absent = present.length < values.length ? [`no ${title}`] : [];
   if (present.length === 0) return list(absent);
-  if (axis.startsWith('env.')) return list([`${title}=${list(present)}`, ...absent]);
+  if (isVariable(axis)) return list([`${title}=${list(present.map(visible))}`, ...absent]);
   if (axis === 'target') return list(present);
 
   const byFamily = (labels: string[]): Map<string, string[]> =>

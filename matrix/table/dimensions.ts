@@ -14,6 +14,15 @@ export function isCell(entry: Entry): entry is Cell {
 /** The value of an axis that a combination does not use, and of a version that was not probed. */
 export const noValue = '–';
 
+/** A variable that is set to nothing, or to spaces, would be a blank heading. */
+export function visible(value: string): string {
+  return value.trim() === '' ? JSON.stringify(value) : value;
+}
+
+export function isVariable(axis: string): boolean {
+  return axis.startsWith('env.');
+}
+
 const probed = 'version:';
 
 /** `cuda` for both `cuda` and `version:cuda`. */
@@ -25,7 +34,7 @@ export function axisOf(dimension: string): string {
 export function valueOf(entry: Entry, dimension: string): string {
   if (dimension === 'target') return entry.target;
   if (dimension.startsWith(probed)) return (isCell(entry) && probedVersions(entry).get(axisOf(dimension))) || noValue;
-  return Object.hasOwn(entry.axes, dimension) ? (entry.axes[dimension] ?? noValue) : noValue;
+  return Object.hasOwn(entry.axes, dimension) ? visible(entry.axes[dimension] ?? noValue) : noValue;
 }
 
 /** Every axis in the order of the file, with those that only a target's own matrix has. */
@@ -38,7 +47,7 @@ export function axisNames(run: Results): string[] {
 /** Everything that a layout may name for this run. */
 export function dimensionsOf(run: Results): string[] {
   const axes = axisNames(run);
-  const versions = new Set(axes.filter((axis) => !axis.startsWith('env.')));
+  const versions = new Set(axes.filter((axis) => !isVariable(axis)));
   for (const cell of run.cells) for (const axis of probedVersions(cell).keys()) versions.add(axis);
   return ['target', ...axes, ...[...versions].map((axis) => probed + axis)];
 }
@@ -47,7 +56,7 @@ export function dimensionsOf(run: Results): string[] {
 export function valueOrder(run: Results, dimension: string): (a: string, b: string) => number {
   const listed =
     dimension === 'target' ? run.cells.map((cell) => cell.target) : new Map(Object.entries(run.axes)).get(dimension);
-  const ranks = new Map([...new Set(listed)].map((value, rank) => [value, rank]));
+  const ranks = new Map([...new Set(listed)].map((value, rank) => [visible(value), rank]));
   const rank = (value: string): number => ranks.get(value) ?? ranks.size + Number(value === noValue);
   return (a, b) => rank(a) - rank(b) || compareVersions(a, b);
 }

@@ -48,6 +48,14 @@ describe('findings', () => {
     expect(findings(runWith('link'))[0].nearest.text).toMatch(/built, not run/);
   });
 
+  it('offers other toolchains for the same sample, and never another sample for one that always fails', () => {
+    const samples = { 'env.SAMPLE': ['a', 'b'], cuda: ['12.6', '13.0'], compiler: ['gcc-12', 'gcc-14'] };
+    const nearestIf = (works) =>
+      findings(matrixRun(samples, (a) => a['env.SAMPLE'] === 'b' && !works(a) && failed('crash')))[0].nearest;
+    expect(nearestIf((a) => a.cuda === '12.6').text).toBe('CUDA 12.6 instead of CUDA 13.0 (SAMPLE=b, gcc 12)');
+    expect(nearestIf(() => false)).toBeUndefined();
+  });
+
   it('counts the untested combinations that a condition would cover', () => {
     const untested = [{ target: 'solver', axes: { cuda: '12.0', mpi: 'b' } }];
     const run = runOf([cell({ cuda: '12.0', mpi: 'a' }, failed('crash')), cell({ cuda: '13.0', mpi: 'a' })], {

@@ -17,6 +17,11 @@ describe('the table model', () => {
     expect(kernels).toMatchObject({ rowAxes: ['opencl'], columnAxes: [], columns: [[]] });
   });
 
+  it('gives an empty variable a heading, in its place in the file', () => {
+    const [table] = buildTables(matrixRun({ cuda: ['12.6', '13.0'], 'env.FLAGS': ['', '-O3'] }));
+    expect(table.columns).toEqual([['""'], ['-O3']]);
+  });
+
   it('states an axis with one value once, beside the table', () => {
     const [table] = buildTables(matrixRun({ cuda: ['12.6', '13.0'], compiler: ['gcc-12'] }));
     expect(table).toMatchObject({ rowAxes: ['cuda'], fixed: { compiler: 'gcc-12' } });
