@@ -30,6 +30,10 @@ export async function runOrBranch(client: Client, name: string, project: string)
   });
 }
 
+export function cellNumber({ id }: { id: string }): string {
+  return id.slice(id.lastIndexOf('-') + 1);
+}
+
 /** A cell's id, or just its number for a cell of the newest run. */
 export async function cellId(client: Client, typed: string): Promise<string> {
   return /^\d+$/.test(typed) ? `${await newestRun(client)}-${typed}` : typed;

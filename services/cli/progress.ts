@@ -4,6 +4,7 @@ import { plainText } from '../../matrix/reports/plain-text.ts';
 import { type Cell, describeCombination, isPending } from '../../matrix/result.ts';
 import { markOf, marks, type Tone } from '../../matrix/table/marks.ts';
 import type { RunUpdate } from '../contract/follow-run.ts';
+import { cellNumber } from './lookup.ts';
 import { usesColor } from './output.ts';
 
 const BAR = 24;
@@ -51,7 +52,7 @@ export class Progress {
     const why = [cell.cause, cell.status === 'error' && cell.reason?.split('\n')[0], cell.reused && 'reused']
       .filter(Boolean)
       .join(', ');
-    const text = plainText(`${describeCombination(cell)}${why && ` (${why})`}`);
+    const text = plainText(`cell ${cellNumber(cell)}: ${describeCombination(cell)}${why && ` (${why})`}`);
     return `[${String(position).padStart(total.length)}/${total}] ${usesColor(process.stderr) ? styleText(COLORS[tone], mark, { validateStream: false }) : mark}  ${text}\n`;
   }
 
@@ -62,7 +63,12 @@ export class Progress {
     const state = running.length > 0 ? `${running.length} running` : 'resolving toolchains, or waiting for a worker';
     const bar = `${'━'.repeat(filled)}${'┄'.repeat(BAR - filled)} ${this.ended}/${this.cells.size}, ${Math.round((Date.now() - this.started) / 1000)} s, ${state}`;
     this.live(
-      [bar, ...running.slice(0, SHOWN_RUNNING).map((cell) => `  ${plainText(describeCombination(cell))}`)].join('\n'),
+      [
+        bar,
+        ...running
+          .slice(0, SHOWN_RUNNING)
+          .map((cell) => `  cell ${cellNumber(cell)}: ${plainText(describeCombination(cell))}`),
+      ].join('\n'),
     );
   }
 }

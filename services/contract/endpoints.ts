@@ -197,7 +197,7 @@ export const endpoints = {
   },
   gc: {
     route: 'POST /v1/gc',
-    summary: 'Evict the sources and outputs that were used longest ago, down to a budget',
+    summary: 'Evict the sources, outputs and logs that were used longest ago, down to a budget',
     access: 'admin',
     query: z.object({ budget: z.coerce.number().min(0).optional().describe("Bytes; by default the server's") }),
     response: resources.evictedSchema,

@@ -42,7 +42,7 @@ export function addMachineCommands(program: Command): void {
 
   program
     .command('gc')
-    .description('remove the toolchains, caches and stored files that were used longest ago, down to a budget')
+    .description('remove the toolchains, caches, stored files and logs that were used longest ago, down to a budget')
     .option('--budget <size>', 'for the engine and for the home, each; by default 50GB')
     .addOption(formatOption())
     .action(async (flags: Formatted & { budget?: string }) => {

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { InputError } from '../../../matrix/input-error.ts';
 import { endpoints } from '../../contract/endpoints.ts';
 import { type Role, roleSchema } from '../../contract/resources.ts';
 import type { Connect } from '../connection.ts';
@@ -50,10 +51,18 @@ export function addAccess(program: Command, connect: Connect): void {
   token
     .command('revoke')
     .description('revoke a token')
-    .argument('<id>')
+    .argument('<token>', 'its id, or a name that no other token has')
     .addOption(formatOption())
-    .action(async (id: string, flags: Formatted) => {
-      const revoked = await connect('record', ({ client }) => client.call(endpoints.revokeToken, { params: { id } }));
+    .action(async (typed: string, flags: Formatted) => {
+      const revoked = await connect('record', async ({ client }) => {
+        const { tokens } = await client.call(endpoints.listTokens);
+        const named = tokens.some(({ id }) => id === typed) ? [] : tokens.filter(({ name }) => name === typed);
+        if (named.length > 1)
+          throw new InputError(
+            `Several tokens are named ${typed}. Give an id: ${named.map(({ id }) => id).join(', ')}.`,
+          );
+        return client.call(endpoints.revokeToken, { params: { id: named[0]?.id ?? typed } });
+      });
       printResult(flags, revoked, () => `Revoked ${revoked.name}.`);
     });
 
@@ -64,9 +73,12 @@ export function addAccess(program: Command, connect: Connect): void {
     .option('--undo', 'make them private again')
     .addOption(formatOption())
     .action(async (name: string, flags: Formatted & { undo?: boolean }) => {
-      const project = await connect('record', ({ client }) =>
-        client.call(endpoints.updateProject, { params: { name }, body: { public: !flags.undo } }),
-      );
+      const project = await connect('record', async ({ client }) => {
+        const updated = await client.call(endpoints.updateProject, { params: { name }, body: { public: !flags.undo } });
+        const { runs } = await client.call(endpoints.listRuns, { query: { project: updated.name } });
+        if (runs.length === 0) note(`${updated.name} has no runs yet. Is that the "name" in the matrix file?`);
+        return updated;
+      });
       printResult(
         flags,
         project,

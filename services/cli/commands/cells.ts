@@ -1,8 +1,9 @@
-import { createWriteStream } from 'node:fs';
+import { createWriteStream, existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { stringify } from 'yaml';
+import { InputError } from '../../../matrix/input-error.ts';
 import { plainText } from '../../../matrix/reports/plain-text.ts';
 import { bodyStream } from '../../contract/body-stream.ts';
 import { cellEndpoints } from '../../contract/cell-endpoints.ts';
@@ -57,6 +58,8 @@ export function addCells(program: Command, connect: Connect): void {
     .option('-o, --output <file>', "by default the artifact's name, which must be free")
     .action((typed: string, path: string, { output }: { output?: string }) =>
       connect('record', async ({ client }) => {
+        if (!output && existsSync(basename(path)))
+          throw new InputError(`${basename(path)} is here already. --output names a file to write, or to write over.`);
         const response = await client.open(endpoints.cellArtifact, {
           params: { id: await cellId(client, typed) },
           query: { path },

@@ -55,13 +55,10 @@ export function addListings(program: Command, connect: Connect): void {
     printResult(flags, fleet, () => [['WORKER', 'STATE', 'BUSY', 'ENGINE', 'GPUS'], ...rows]);
   });
 
-  program
-    .command('schema')
-    .description('print the JSON Schema of the matrix file, for editors')
-    .action(async () => {
-      const { axes } = await connect('record', ({ client }) => client.call(endpoints.listToolchains));
-      print(JSON.stringify(specJsonSchema(axes), undefined, 2));
-    });
+  listing('schema', 'print the JSON Schema of the matrix file, for editors').action(async () => {
+    const { axes } = await connect('record', ({ client }) => client.call(endpoints.listToolchains));
+    print(JSON.stringify(specJsonSchema(axes), undefined, 2));
+  });
 }
 
 function describeAxis({ axis, description, default: fallback, values }: AxisListing): string {

@@ -29,7 +29,8 @@ export function addPlan(program: Command, connect: Connect): void {
 }
 
 function describe({ name, cells, untested, builds, toolchains }: Preview): string {
-  const rows = cells.map((cell) => [
+  const rows = cells.map((cell, index) => [
+    String(index + 1),
     describeCombination(cell),
     [cell.buildReused && 'build reused', cell.predicted && `predicted to fail: ${cell.predicted.reason}`]
       .filter(Boolean)

@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import { compareRuns } from '../../../matrix/compare/compare.ts';
 import { renderComparison } from '../../../matrix/compare/render.ts';
-import { hasEnded, type RunSummary } from '../../../matrix/result.ts';
+import { describeCombination, hasEnded, type RunSummary } from '../../../matrix/result.ts';
+import { markOf, marks } from '../../../matrix/table/marks.ts';
 import { EXIT } from '../../../matrix/verdict/exit-code.ts';
 import { endpoints } from '../../contract/endpoints.ts';
 import type { Connect } from '../connection.ts';
-import { currentProject, newestRun, runOrBranch } from '../lookup.ts';
+import { cellNumber, currentProject, newestRun, runOrBranch } from '../lookup.ts';
 import { formatOption, type Formatted, print, printResult } from '../output.ts';
 import { type ReportFlags, withReportFlags, writeReports } from '../reports.ts';
 
@@ -29,6 +30,26 @@ export function addResults(program: Command, connect: Connect): void {
         );
       }),
   );
+
+  scoped('cells', "list a run's cells, with their numbers")
+    .argument('[run]', 'by default the newest')
+    .addOption(formatOption())
+    .action((id: string | undefined, flags: Formatted & Scoped) =>
+      connect('record', async ({ client }) => {
+        const params = { id: id ?? (await newestRun(client, flags.project)) };
+        const { cells } = await client.call(endpoints.getRun, { params });
+        printResult(flags, { cells }, () => [
+          ['CELL', 'COMBINATION', 'RESULT', 'CAUSE'],
+          // A number means a cell of the newest run that `logs` would choose.
+          ...cells.map((cell) => [
+            id || flags.project ? cell.id : cellNumber(cell),
+            describeCombination(cell),
+            marks[markOf(cell)].word,
+            cell.cause ?? '',
+          ]),
+        ]);
+      }),
+    );
 
   scoped('runs', 'list recent runs')
     .addOption(formatOption())
