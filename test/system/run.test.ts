@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
@@ -12,6 +12,7 @@ import {
   runMatrix,
   startServer,
 } from '../support/cli.ts';
+import { followSession } from '../support/docs.ts';
 import { containersOf, docker, runningContainer } from '../support/engine.ts';
 import { checkout, folderWith, writeFiles } from '../support/folders.ts';
 
@@ -45,15 +46,21 @@ describe('the curl session in the docs', () => {
   it('uploads, submits and awaits the demo', async () => {
     // In the home of the run above, so that this is about HTTP and builds nothing anew.
     const server = await startServer([], { home: defaultHome, env: { COMPATRIX_GPUS: 'none' } });
-    const [, script = ''] = /```sh\n([^`]*)```/.exec(readFileSync(join(checkout, 'docs/api.md'), 'utf8'))!;
-    const { stdout } = await execa('bash', ['-e', '-c', script], {
-      cwd: join(checkout, 'examples/demo'),
-      env: server.remote.env,
-    });
+    const cwd = join(checkout, 'examples/demo');
+    const { stdout } = await followSession('docs/api.md', 'api()', { ...server.remote, cwd });
     expect(stdout).toMatch(/^"exitCode":0\n[^]*4 known failures, 8 built, 4 passed/);
     server.child.kill();
     expect((await server.child).exitCode).toBe(0);
   }, 400_000);
+});
+
+describe("the README's session", () => {
+  it("takes a newcomer's project from init to a shell", async () => {
+    const cwd = join(folderWith(), 'saxpy');
+    cpSync(join(checkout, 'examples/demo/saxpy'), cwd, { recursive: true });
+    const { stdout } = await followSession('README.md', 'compatrix init', { cwd });
+    expect(stdout).toMatch(/^4 built$[^]*^3 +saxpy compiler=gcc-14 opencl=pocl-7 +built$[^]*^==> configure/m);
+  });
 });
 
 describe('a cell', () => {
