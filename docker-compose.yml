@@ -26,6 +26,7 @@ x-environment: &environment
 x-worker-environment: &worker-environment
   <<: *environment
   COMPATRIX_URL: http://api:7878
+  no_proxy: api,${no_proxy:-}
   COMPATRIX_TOKEN: ${COMPATRIX_WORKER_TOKEN:?put a secret in .env}
   COMPATRIX_LABELS:
   COMPATRIX_SLOTS:
