@@ -115,7 +115,8 @@ describe('a run', () => {
 
   it('shares a build in flight with another run, and stops it only when neither needs it', async () => {
     const server = await startApi();
-    const worker = await scriptedWorker(server, never);
+    const attempts: string[] = [];
+    const worker = await scriptedWorker(server, (_, { id }) => (attempts.push(id), never()));
     const runs = [await server.submit(oneCell()), await server.submit(oneCell())];
     await eventually(() =>
       expect(runs.map(({ id }) => server.api.store.runs.read(id)?.cells[0]?.status)).toEqual(['running', 'running']),
@@ -124,7 +125,7 @@ describe('a run', () => {
     expect(body).toMatchObject({ status: 'cancelled', exitCode: 3, cells: [{ status: 'cancelled' }] });
     expect(server.api.dispatcher.tasks).toHaveLength(1);
     await server.http.post(`/v1/runs/${runs[1]!.id}/cancel`).expect(200);
-    await eventually(() => expect(worker.aborted.size).toBe(1));
+    await eventually(() => expect(worker.aborted).toContain(attempts[0]));
     expect(worker.tasks).toHaveLength(1);
   });
 
