@@ -7,13 +7,16 @@ export const limits = {
   bodyBytes: 4 * MB,
   tokens: 400_000,
   nesting: 32,
-  aliases: 1000,
+  /** Anchors and aliases, with aliases written out. */
+  aliases: 10_000,
   axes: 32,
   combinations: 100_000,
-  /** Combinations times include and exclude entries. */
+  /** Combinations times the values in include and exclude. */
   comparisons: 20_000_000,
   /** Combinations times targets. */
   projections: 2_000_000,
+  /** Combinations times the longest of them as JSON. */
+  combinationBytes: 16 * MB,
   cells: 20_000,
   targets: 500,
   testsPerTarget: 200,
@@ -22,6 +25,7 @@ export const limits = {
   uploadBytes: 2 * GB,
   unpackedBytes: 8 * GB,
   files: 500_000,
+  nameBytes: 64 * MB,
   logBytes: 64 * MB,
   outputBytes: 16 * GB,
   reportBytes: 16 * MB,
@@ -31,3 +35,10 @@ export const limits = {
 } as const;
 
 export const cellDefaults = { buildSeconds: 7200, testSeconds: 600, shmBytes: 1 * GB, diskBytes: 32 * GB } as const;
+
+/** Such as "the limit of 2 GB" or "the limit of 20,000", for a refusal. */
+export function theLimit(name: keyof typeof limits): string {
+  const limit = limits[name];
+  if (!name.endsWith('Bytes')) return `the limit of ${limit.toLocaleString('en')}`;
+  return `the limit of ${limit < GB ? `${limit / MB} MB` : `${limit / GB} GB`}`;
+}

@@ -1,9 +1,9 @@
 import { type Catalog, WORKER_AXES } from '../catalog/catalog.ts';
-import { limits } from '../limits.ts';
-import { type Axes, type Combination, combinationKey } from '../result.ts';
-import { Mistake, type Path } from '../spec/document.ts';
+import type { Axes, Combination } from '../result.ts';
+import { Mistake } from '../spec/document.ts';
 import { expand } from './expand.ts';
 import { ENV_AXIS } from './labels.ts';
+import { type Tally, widthOf } from './tally.ts';
 import { EVERY_VARIABLE, type Target } from './target.ts';
 
 export interface Choice extends Combination {
@@ -12,21 +12,29 @@ export interface Choice extends Combination {
 }
 
 /** One choice for each distinct combination of the axes that the target uses. */
-export function chooseCells(catalog: Catalog, name: string, target: Target, shared: Axes[], path: Path): Choice[] {
+export function chooseCells(catalog: Catalog, name: string, target: Target, shared: Axes[], tally: Tally): Choice[] {
+  const path = ['targets', name];
   const own = target.matrix ? expand(target.matrix, [...path, 'matrix']) : [{}];
   const ownAxes = new Set(own.flatMap((combination) => Object.keys(combination)));
   const always = [...catalog.axes].flatMap(([axis, { always }]) => (always ? [axis] : []));
   const declared = target.uses && withImplied(catalog, [...target.uses, ...ownAxes, ...always]);
-  const isUsed = (axis: string, combination: Axes): boolean => {
-    if (WORKER_AXES.includes(axis)) return hasGpuTest(catalog, target, combination);
-    return !declared || declared.has(axis) || (axis.startsWith(ENV_AXIS) && declared.has(EVERY_VARIABLE));
-  };
-  const narrow = (combination: Axes): Axes =>
-    Object.fromEntries(Object.entries(combination).filter(([axis]) => isUsed(axis, combination)));
+  const isUsed = (axis: string): boolean =>
+    !declared ||
+    declared.has(axis) ||
+    WORKER_AXES.includes(axis) ||
+    (axis.startsWith(ENV_AXIS) && declared.has(EVERY_VARIABLE));
+  const hasGpuTest = gpuTestCheck(catalog, target);
+  const narrow = (combinations: Axes[]): Axes[] =>
+    distinct(
+      combinations,
+      (axis, combination) => isUsed(axis) && (!WORKER_AXES.includes(axis) || hasGpuTest(combination)),
+    );
 
-  const outer = distinct(shared.map(narrow));
-  if (outer.length * own.length > limits.combinations) throw new Mistake(path, tooManyCells(outer.length * own.length));
-  return distinct(outer.flatMap((axes) => own.map((more) => narrow({ ...axes, ...more })))).map((axes) => {
+  const outer = narrow(shared);
+  tally.add('combinations', outer.length * own.length, path);
+  tally.add('combinationBytes', outer.length * own.length * (widthOf(outer) + widthOf(own)), path);
+  const all = target.matrix ? narrow(outer.flatMap((axes) => own.map((more) => ({ ...axes, ...more })))) : outer;
+  return all.map((axes) => {
     const labels: Axes = {};
     const applied = declared ?? withImplied(catalog, [...Object.keys(axes), ...always]);
     for (const [axis, definition] of catalog.axes) {
@@ -40,24 +48,30 @@ export function chooseCells(catalog: Catalog, name: string, target: Target, shar
   });
 }
 
-export function tooManyCells(count: number): string {
-  return `That makes ${count.toLocaleString('en')} cells; the limit is ${limits.cells.toLocaleString('en')}.`;
-}
-
 export function withImplied(catalog: Catalog, axes: string[]): Set<string> {
   const all = new Set(axes);
   for (const axis of all) for (const implied of catalog.axes.get(axis)?.implies ?? []) all.add(implied);
   return all;
 }
 
-function hasGpuTest(catalog: Catalog, { tests, uses }: Target, combination: Axes): boolean {
-  const underGpuRuntime = (): boolean =>
-    Object.entries(combination).some(
-      ([axis, label]) => (uses?.includes(axis) ?? true) && catalog.find(axis, label)?.device === 'gpu',
-    );
-  return tests.some(({ needs }) => needs === 'gpu' || (needs === undefined && underGpuRuntime()));
+function gpuTestCheck(catalog: Catalog, { tests, uses }: Target): (combination: Axes) => boolean {
+  const needs = new Set(tests.map((test) => test.needs));
+  const used = uses && new Set(uses);
+  const isGpuRuntime = ([axis, label]: [string, string]): boolean =>
+    (used?.has(axis) ?? true) && catalog.find(axis, label)?.device === 'gpu';
+  return (combination) => needs.has('gpu') || (needs.has(undefined) && Object.entries(combination).some(isGpuRuntime));
 }
 
-function distinct(combinations: Axes[]): Axes[] {
-  return [...new Map(combinations.map((axes) => [combinationKey({ target: '', axes }), axes])).values()];
+/** Of the combinations that agree on the axes that are kept, the first, with only those axes. */
+function distinct(combinations: Axes[], keeps: (axis: string, combination: Axes) => boolean): Axes[] {
+  const found = new Map<string, Axes>();
+  for (const combination of combinations) {
+    const kept = Object.keys(combination).filter((axis) => keeps(axis, combination));
+    const key = kept
+      .toSorted()
+      .map((axis) => `${axis}\0${combination[axis]}`)
+      .join('\0');
+    if (!found.has(key)) found.set(key, Object.fromEntries(kept.map((axis) => [axis, combination[axis] ?? ''])));
+  }
+  return [...found.values()];
 }

@@ -1,4 +1,3 @@
-import { limits } from '../limits.ts';
 import type { Axes } from '../result.ts';
 import { Mistake, type Path } from '../spec/document.ts';
 import type { MatrixSpec } from '../spec/spec.ts';
@@ -6,7 +5,6 @@ import { unknownChoice } from '../spec/suggest.ts';
 
 /** The combinations of a matrix, with `include` and `exclude` as GitHub Actions defines them. */
 export function expand({ axes, include, exclude }: MatrixSpec, path: Path = []): Axes[] {
-  refuseLarge(Object.values(axes), include.length + exclude.length, path);
   exclude.forEach((entry, index) => {
     const stranger = Object.keys(entry).find((axis) => !(axis in axes));
     if (stranger) {
@@ -43,21 +41,4 @@ function product(axes: Record<string, string[]>): Axes[] {
       combinations.flatMap((rest) => values.map((value) => ({ ...rest, [axis]: value }))),
     Object.keys(axes).length > 0 ? [{}] : [],
   );
-}
-
-function refuseLarge(axes: string[][], rules: number, path: Path): void {
-  if (axes.length > limits.axes) throw new Mistake(path, `The matrix has more than the limit of ${limits.axes} axes.`);
-  const size = axes.reduce((total, values) => total * values.length, 1);
-  if (size > limits.combinations) {
-    throw new Mistake(
-      path,
-      `The matrix has ${size.toLocaleString('en')} combinations; the limit is ${limits.combinations.toLocaleString('en')}.`,
-    );
-  }
-  if (size * rules > limits.comparisons) {
-    throw new Mistake(
-      path,
-      `${rules} include and exclude entries are too many for ${size} combinations: their product is limited to ${limits.comparisons.toLocaleString('en')}.`,
-    );
-  }
 }

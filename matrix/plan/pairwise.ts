@@ -1,7 +1,9 @@
 import type { Axes } from '../result.ts';
 
+const NONE = new Uint32Array();
+
 /** For each combination, a number for each of its values and for each of its pairs of values. */
-function numberPairs(combinations: Axes[]): { pairsOf: number[][]; count: number } {
+function numberPairs(combinations: Axes[]): { pairsOf: Uint32Array[]; count: number } {
   const values = new Map<string, Map<string, { id: number; pairs: Map<number, number> }>>();
   let valueCount = 0;
   let count = 0;
@@ -21,7 +23,7 @@ function numberPairs(combinations: Axes[]): { pairsOf: number[][]; count: number
         numbers.push(pairs.get(other.id) ?? 0);
       }
     }
-    return numbers;
+    return Uint32Array.from(numbers);
   });
   return { pairsOf, count };
 }
@@ -33,7 +35,7 @@ function numberPairs(combinations: Axes[]): { pairsOf: number[][]; count: number
 export function coverPairs(combinations: Axes[]): Axes[] {
   const { pairsOf, count } = numberPairs(combinations);
   const covers = new Uint32Array(count);
-  const add = (pairs: number[], amount: number): void => {
+  const add = (pairs: Iterable<number>, amount: number): void => {
     for (const pair of pairs) covers[pair] = (covers[pair] ?? 0) + amount;
   };
 
@@ -43,7 +45,7 @@ export function coverPairs(combinations: Axes[]): Axes[] {
   const chosen = new Set<number>();
   for (let best = byGain.length - 1; best > 0; best--) {
     for (const row of byGain[best] ?? []) {
-      const pairs = pairsOf[row] ?? [];
+      const pairs = pairsOf[row] ?? NONE;
       const gain = pairs.reduce((sum, pair) => sum + Number(covers[pair] === 0), 0);
       if (gain < best) (byGain[gain] ??= []).push(row);
       else {
@@ -54,7 +56,7 @@ export function coverPairs(combinations: Axes[]): Axes[] {
   }
 
   for (const row of chosen) {
-    const pairs = pairsOf[row] ?? [];
+    const pairs = pairsOf[row] ?? NONE;
     if (pairs.some((pair) => covers[pair] === 1)) continue;
     chosen.delete(row);
     add(pairs, -1);

@@ -1,19 +1,20 @@
 import type { Catalog } from '../catalog/catalog.ts';
 import type { Base } from '../catalog/schema.ts';
 import type { Toolchain } from '../catalog/toolchain.ts';
-import { limits } from '../limits.ts';
 import { remember } from '../memoize.ts';
 import type { Axes, Combination } from '../result.ts';
 import { Mistake } from '../spec/document.ts';
 import type { Recipes } from '../spec/recipe.ts';
+import { type Source, sourceName } from '../spec/source.ts';
 import type { KnownFailure, Spec } from '../spec/spec.ts';
-import { type Choice, chooseCells, tooManyCells, withImplied } from './cells.ts';
+import { type Choice, chooseCells, withImplied } from './cells.ts';
 import { EMPTY, expand } from './expand.ts';
 import { readKnownFailures } from './known-failures.ts';
 import { readMatrix } from './labels.ts';
 import { coverPairs } from './pairwise.ts';
-import { predict } from './predict.ts';
+import { predictor } from './predict.ts';
 import type { Prediction } from './preview.ts';
+import { Tally } from './tally.ts';
 import { resolveTarget, type Target } from './target.ts';
 import { ToolchainSet } from './toolchain-set.ts';
 
@@ -40,6 +41,8 @@ export interface Plan {
 
 export function makePlan(spec: Spec, catalog: Catalog, recipes: Recipes, skipPredicted = false): Plan {
   const matrix = spec.matrix && readMatrix(catalog, spec.matrix, ['matrix']);
+  const tally = new Tally();
+  const size = matrix ? tally.addMatrix(matrix, ['matrix']) : 1;
   const targets = Object.fromEntries(
     Object.entries(spec.targets).map(([name, own]) => [
       name,
@@ -47,34 +50,24 @@ export function makePlan(spec: Spec, catalog: Catalog, recipes: Recipes, skipPre
     ]),
   );
   if (!spec.matrix && Object.values(targets).some((target) => !target.matrix)) throw new Mistake(['matrix'], EMPTY);
+  for (const [name, { matrix: own }] of Object.entries(targets))
+    tally.add('projections', size + (own ? tally.addMatrix(own, ['targets', name, 'matrix']) : 0), ['targets']);
   const shared = matrix ? expand(matrix, ['matrix']) : [{}];
-  if (shared.length * Object.keys(targets).length > limits.projections) {
-    throw new Mistake(
-      ['targets'],
-      `Combinations times targets exceed the limit of ${limits.projections.toLocaleString('en')}.`,
-    );
-  }
   const toolchains = new ToolchainSet(catalog);
   const cells: PlannedCell[] = [];
   const untested: Combination[] = [];
   const everything: Axes[] = [];
-  let tests = 0;
   for (const [name, target] of Object.entries(targets)) {
-    const choices = chooseCells(catalog, name, target, shared, ['targets', name]);
-    if (everything.length + choices.length > limits.combinations)
-      throw new Mistake(['matrix'], tooManyCells(everything.length + choices.length));
-    const predictions = new Map(choices.map((choice) => [choice.axes, predict(catalog, target, choice)]));
-    const allowed = [...predictions].flatMap(([axes, predicted]) => (skipPredicted && predicted ? [] : [axes]));
+    const choices = chooseCells(catalog, name, target, shared, tally);
+    const predict = predictor(catalog, target);
+    const allowed = choices.filter((choice) => !(skipPredicted && predict(choice))).map(({ axes }) => axes);
     const chosen = new Set(spec.coverage === 'pairwise' ? coverPairs(allowed) : allowed);
-    if (cells.length + chosen.size > limits.cells)
-      throw new Mistake(['matrix'], tooManyCells(cells.length + chosen.size));
-    tests += chosen.size * target.tests.length;
-    if (tests > limits.tests)
-      throw new Mistake(['targets', name], `A run is limited to ${limits.tests.toLocaleString('en')} tests.`);
+    tally.add('cells', chosen.size, ['matrix']);
+    tally.add('tests', chosen.size * target.tests.length, ['targets', name]);
     for (const choice of choices) {
       everything.push(choice.axes);
       if (chosen.has(choice.axes))
-        cells.push({ ...equip(catalog, toolchains, target, choice), predicted: predictions.get(choice.axes) });
+        cells.push({ ...equip(catalog, toolchains, target, choice), predicted: predict(choice) });
       else untested.push({ target: name, axes: choice.axes });
     }
   }
@@ -95,6 +88,11 @@ export function makePlan(spec: Spec, catalog: Catalog, recipes: Recipes, skipPre
     cells,
     untested,
   };
+}
+
+export function sourcesOf({ targets }: Pick<Plan, 'targets'>): Source[] {
+  const all = Object.values(targets).flatMap(({ sources }) => sources.map(([, source]) => source));
+  return [...new Map(all.map((source) => [sourceName(source), source])).values()];
 }
 
 function equip(catalog: Catalog, toolchains: ToolchainSet, target: Target, choice: Choice): PlannedCell {

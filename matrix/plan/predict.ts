@@ -1,29 +1,49 @@
 import type { Catalog } from '../catalog/catalog.ts';
+import type { Axes } from '../result.ts';
 import { compareVersions, splitLabel } from '../version.ts';
 import type { Choice } from './cells.ts';
+import { ENV_AXIS } from './labels.ts';
 import type { Prediction } from './preview.ts';
 import type { Target } from './target.ts';
 
 const SM_FLAG = /\b(?:sm|compute)_(\d{2,3})|(?:CUDA_ARCHITECTURES|CUDAARCHS|SMS)=["']?([\d; ]+)/g;
+const ANY_FLAG =
+  /allow-unsupported-compiler|(?:\b(?:sm|compute)_|(?:CUDA_ARCHITECTURES|CUDAARCHS|SMS)=["']?)(?:[\d; ]{1,60}|\$\{?\w{1,60}\}?){1,4}/g;
+const MOST_FLAGS = 32;
 
 /** Why the catalog's `supports` says that a cell will fail. It is advice for the plan and never a verdict. */
-export function predict(catalog: Catalog, target: Target, { axes, labels }: Choice): Prediction | undefined {
+export function predictor(catalog: Catalog, target: Target): (choice: Choice) => Prediction | undefined {
+  const flagsOf = flagReader(target);
+  return (choice) => predict(catalog, target, choice, flagsOf);
+}
+
+/** Gives a cell's flags that bear on a prediction, with variables filled in. The commands are read once for all cells. */
+function flagReader({ setup, configure, build, env = {} }: Target): (axes: Axes) => string {
+  const flagsIn = ([name, text]: [string, string]): string[] => [...new Set(`${name}=${text}`.match(ANY_FLAG))];
+  const variables = new Map(Object.entries(env));
+  const texts: [string, string][] = [['', [setup, configure, build].join('\n')], ...variables];
+  const shared = texts
+    .flatMap((pair) => flagsIn(pair).map((flag) => ({ axis: ENV_AXIS + pair[0], flag })))
+    .slice(0, MOST_FLAGS);
+  return (axes) =>
+    [...shared.flatMap(({ axis, flag }) => (axis in axes ? [] : [flag])), ...Object.entries(axes).flatMap(flagsIn)]
+      .join('\n')
+      .replace(/\$\{?(\w+)\}?/g, (whole, name: string) =>
+        (axes[ENV_AXIS + name] ?? variables.get(name) ?? whole).slice(0, 60),
+      );
+}
+
+function predict(
+  catalog: Catalog,
+  target: Target,
+  { axes, labels }: Choice,
+  flagsOf: (axes: Axes) => string,
+): Prediction | undefined {
   const cuda = labels.cuda === undefined ? undefined : catalog.find('cuda', labels.cuda);
   if (!cuda?.supports) return undefined;
   const { compilers = {}, sm, driver } = cuda.supports;
   const name = `CUDA ${cuda.version}`;
-  const variables = {
-    ...target.env,
-    ...Object.fromEntries(Object.entries(axes).map(([axis, value]) => [axis.replace('env.', ''), value])),
-  };
-  const commands = [
-    target.setup,
-    target.configure,
-    target.build,
-    ...Object.entries(variables).map((pair) => pair.join('=')),
-  ]
-    .join('\n')
-    .replace(/\$\{?(\w+)\}?/g, (whole, variable: string) => variables[variable] ?? whole);
+  const flags = flagsOf(axes);
 
   const compiler = target['runs-nvcc'] === false ? undefined : catalog.find('compiler', labels.compiler ?? '');
   const newest = compiler && compilers[compiler.name];
@@ -31,14 +51,14 @@ export function predict(catalog: Catalog, target: Target, { axes, labels }: Choi
     compiler &&
     newest &&
     parseInt(compiler.version) > Number(newest) &&
-    !commands.includes('allow-unsupported-compiler')
+    !flags.includes('allow-unsupported-compiler')
   ) {
     return {
       cause: 'cuda-host-compiler-unsupported',
       reason: `nvcc of ${name} accepts ${compiler.name} up to ${newest}`,
     };
   }
-  const asked = [...commands.matchAll(SM_FLAG)].flatMap(
+  const asked = [...flags.matchAll(SM_FLAG)].flatMap(
     ([, one, several]) => (one ?? several ?? '').match(/\d{2,3}/g) ?? [],
   );
   const outside = sm && asked.map(Number).find((number) => number < sm[0] || number > sm[1]);

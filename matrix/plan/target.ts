@@ -59,11 +59,12 @@ function withRecipeAxes(
   shared?: MatrixSpec,
 ): MatrixSpec | undefined {
   const matrix = own.matrix && readMatrix(catalog, own.matrix, path);
+  if (!recipe?.matrix) return matrix;
   const given = new Set([
     ...[matrix, shared].flatMap((each) => (each ? [each.axes, ...each.include].flatMap(Object.keys) : [])),
     ...Object.keys(own.env ?? {}).map((name) => ENV_AXIS + name),
   ]);
-  const defaults = Object.entries(readLists(catalog, recipe?.matrix ?? {}, path)).filter(([axis]) => !given.has(axis));
+  const defaults = Object.entries(readLists(catalog, recipe.matrix, path)).filter(([axis]) => !given.has(axis));
   if (defaults.length === 0) return matrix;
   return { include: [], exclude: [], ...matrix, axes: { ...Object.fromEntries(defaults), ...matrix?.axes } };
 }

@@ -1,7 +1,7 @@
 import picomatch from 'picomatch';
 import { type Catalog, fill, packageName, type Release } from '../catalog/catalog.ts';
 import type { Toolchain } from '../catalog/toolchain.ts';
-import { limits } from '../limits.ts';
+import { limits, theLimit } from '../limits.ts';
 import { remember } from '../memoize.ts';
 import type { Axes } from '../result.ts';
 import { Mistake, type Path } from '../spec/document.ts';
@@ -14,13 +14,14 @@ const NAMES_A_BUILD = /^[\w.-]+[ =<>!]+[^ =]+[ =][a-z*]/;
 /** Collects the distinct toolchains of a plan, each under a name that is stable enough for a lock file. */
 export class ToolchainSet {
   readonly byName = new Map<string, Toolchain>();
-  private readonly selections = new Map<string, string[]>();
+  private readonly selections = new Map<string, Map<string, string[]>>();
 
   constructor(private readonly catalog: Catalog) {}
 
   /** The toolchains to mount for these labels in one phase, in the catalog's order. */
   select(labels: Axes, phase: 'build' | 'test', packages: string[], path: Path): string[] {
-    return remember(this.selections, JSON.stringify([labels, phase, packages]), () => {
+    const selections = remember(this.selections, JSON.stringify([phase, packages]), () => new Map<string, string[]>());
+    return remember(selections, JSON.stringify({ ...labels, base: undefined }), () => {
       const releases = [...this.catalog.axes].flatMap(([name, axis]) => {
         const label = labels[name];
         return label !== undefined && [phase, 'both'].includes(axis.phase)
@@ -31,7 +32,7 @@ export class ToolchainSet {
       const names = releases.map((release) => this.addRelease(release, packages));
       if (others.length > 0) names.push(this.addPackages(others, releases, path));
       if (this.byName.size > limits.toolchains) {
-        throw new Mistake(path, `The matrix needs more than the limit of ${limits.toolchains} toolchains.`);
+        throw new Mistake(path, `The matrix needs more than ${theLimit('toolchains')} toolchains.`);
       }
       return names;
     });

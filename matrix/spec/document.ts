@@ -1,7 +1,8 @@
-import { CST, type Document, isAlias, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseDocument } from 'yaml';
+import { type Document, isAlias, isMap, isNode, isSeq, LineCounter } from 'yaml';
 import type * as z from 'zod';
 import { InputError } from '../input-error.ts';
-import { limits } from '../limits.ts';
+import { REPORTED } from './forms.ts';
+import { readTree, type Refuse } from './yaml-tree.ts';
 
 export type Path = readonly PropertyKey[];
 
@@ -27,16 +28,6 @@ export class FileError extends InputError {
   }
 }
 
-const REPORTED = 10;
-const SMALL_FILE = 10_000;
-
-/** What comes along when a file is pasted from a page, and what the parser's own messages do not name. */
-const PASTING_SLIPS: [RegExp, string][] = [
-  [/^```/m, 'This line is a Markdown fence. Remove it.'],
-  [/^(<{7}|>{7}) /m, 'This line marks a merge conflict. Resolve it.'],
-  [/(^ *|:)\u00a0/m, 'This line holds a no-break space. Replace it with a plain one.'],
-];
-
 /** A YAML or JSON file. Every scalar stays the text that was typed, so 12.10 is not 12.1. */
 export class DataFile {
   readonly data: unknown;
@@ -47,28 +38,15 @@ export class DataFile {
     readonly name: string,
     typed: string,
   ) {
+    const refuse: Refuse = (offset, message) => {
+      throw new FileError([this.problemAt(offset, message)]);
+    };
     // YAML counts a lone carriage return as a line break, and the parser does not.
-    const text = typed.replace(/\r(?!\n)/g, '\n');
-    if (text.length > SMALL_FILE) this.refuseExcess(text);
-    // The parser's own check for duplicate keys is quadratic.
-    const options = { schema: 'failsafe', customTags: ['null' as const], merge: true, uniqueKeys: false };
-    this.document = parseDocument(text, {
-      ...options,
-      lineCounter: this.lines,
-      prettyErrors: false,
-      logLevel: 'error',
-    });
-    const [error] = this.document.errors;
-    for (const [pattern, message] of error ? PASTING_SLIPS : []) {
-      const offset = text.search(pattern);
-      if (offset >= 0) throw this.errorAt(offset, message);
-    }
-    if (error) throw this.errorAt(error.pos[0], `Not valid YAML or JSON: ${error.message}`);
-    this.checkShape(this.document.contents, 0);
+    this.document = readTree(typed.replace(/\r(?!\n)/g, '\n'), this.lines, refuse);
     try {
-      this.data = this.document.toJS({ maxAliasCount: limits.aliases });
+      this.data = this.document.toJS({ maxAliasCount: -1 });
     } catch (cause) {
-      throw this.errorAt(0, `Cannot expand aliases (the limit is ${limits.aliases}): ${(cause as Error).message}`);
+      refuse(0, `Not valid YAML: ${(cause as Error).message}`);
     }
   }
 
@@ -103,39 +81,11 @@ export class DataFile {
       offset = found.range?.[0] ?? offset;
       node = pair ? pair.value : found;
     }
+    return this.problemAt(offset, message);
+  }
+
+  private problemAt(offset: number, message: string): FileProblem {
     return { file: this.name, line: this.lines.linePos(offset).line || 1, message };
-  }
-
-  private errorAt(offset: number, message: string): FileError {
-    return new FileError([{ file: this.name, line: this.lines.linePos(offset).line || 1, message }]);
-  }
-
-  /** Before parsing, which would spend seconds on a megabyte of opening brackets. */
-  private refuseExcess(text: string): void {
-    let depth = 0;
-    let tokens = 0;
-    for (const token of new Lexer().lex(text)) {
-      if (++tokens > limits.tokens) throw this.errorAt(0, `Longer than the limit of ${limits.tokens} tokens.`);
-      const type = CST.tokenType(token);
-      if (type === 'flow-map-end' || type === 'flow-seq-end') depth--;
-      if ((type === 'flow-map-start' || type === 'flow-seq-start') && ++depth > limits.nesting) {
-        throw this.errorAt(0, `Nested deeper than the limit of ${limits.nesting} levels.`);
-      }
-    }
-  }
-
-  private checkShape(node: unknown, depth: number): void {
-    if (!isMap(node) && !isSeq(node)) return;
-    const offset = node.range?.[0] ?? 0;
-    if (depth > limits.nesting) throw this.errorAt(offset, `Nested deeper than the limit of ${limits.nesting} levels.`);
-    if (isSeq(node)) return node.items.forEach((item) => this.checkShape(item, depth + 1));
-    const seen = new Set<unknown>();
-    for (const { key, value } of node.items) {
-      if (!isScalar(key)) throw this.errorAt(offset, 'A key must be plain text. Quote text that holds { or [.');
-      if (seen.has(key.value)) throw this.errorAt(key.range?.[0] ?? offset, `"${String(key)}" is given twice.`);
-      seen.add(key.value);
-      this.checkShape(value, depth + 1);
-    }
   }
 }
 

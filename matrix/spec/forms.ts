@@ -3,6 +3,9 @@ import ms from 'ms';
 import * as z from 'zod';
 import { unknownChoice } from './suggest.ts';
 
+/** How many of a file's problems are shown. */
+export const REPORTED = 10;
+
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
@@ -15,6 +18,7 @@ export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.o
     for (const [typed, value] of Object.entries(input)) {
       const key = typed.toLowerCase();
       const refuse = (message: string): void => context.addIssue({ code: 'custom', path: [typed], message });
+      if (context.issues.length >= REPORTED) break;
       // Keys that start with x- are free, to hold anchors; $schema is for editors.
       if (key.startsWith('x-') || key === '$schema') continue;
       if (!Object.hasOwn(shape, key)) refuse(unknownChoice('key', typed, Object.keys(shape)));
@@ -27,7 +31,7 @@ export function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.o
 
 /** A list, or one item on its own. */
 export function list<Item>(item: z.ZodType<Item>, most = 1000): z.ZodType<Item[]> {
-  const items = z.array(item).max(most, `more than the limit of ${most} entries`);
+  const items = z.array(item).max(most, `more than the limit of ${most.toLocaleString('en')} entries`);
   return z.preprocess((input) => (Array.isArray(input) ? input : input === null ? [] : [input]), items);
 }
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { InputError } from '../input-error.ts';
-import { limits } from '../limits.ts';
+import { limits, theLimit } from '../limits.ts';
 import { DataFile } from './document.ts';
 import { choice, count, duration, fields, innerPath, isRecord, list, size, text, variables } from './forms.ts';
 import { type Source, sourceSchema } from './source.ts';
@@ -63,7 +63,7 @@ export const targetFields = {
   uses: list(z.string()).optional().describe('The axes that it varies with; by default all'),
   matrix: matrix.optional().describe('Axes of its own'),
   packages: list(
-    text.regex(/^\w[\w.-]*([ =<>!][\w.*=<>!,|+ -]*)?$/, 'expected a conda-forge package, such as hdf5=1.14'),
+    text.max(200).regex(/^\w[\w.-]*([ =<>!][\w.*=<>!,|+ -]*)?$/, 'expected a conda-forge package, such as hdf5=1.14'),
     100,
   ).optional(),
   env: variables.optional(),
@@ -98,7 +98,7 @@ export const specSchema = fields({
   targets: z
     .record(title, targetSchema)
     .refine((targets) => Object.keys(targets).length > 0, 'name at least one target')
-    .refine((targets) => Object.keys(targets).length <= limits.targets, `more than the limit of ${limits.targets}`),
+    .refine((targets) => Object.keys(targets).length <= limits.targets, `more than ${theLimit('targets')}`),
   'known-failures': list(knownFailureSchema).default([]),
 });
 
@@ -110,7 +110,8 @@ export type KnownFailure = z.infer<typeof knownFailureSchema>;
 export const DEFAULT_FILE = 'compatrix.yaml';
 
 export function readSpec(source: string, name: string = DEFAULT_FILE): { spec: Spec; file: DataFile } {
-  if (source.length > limits.matrixBytes) throw new InputError(`${name} is larger than the limit of 1 MB.`);
+  if (Buffer.byteLength(source) > limits.matrixBytes)
+    throw new InputError(`${name} is larger than ${theLimit('matrixBytes')}.`);
   const file = new DataFile(name, source);
   return { spec: file.parse(specSchema), file };
 }

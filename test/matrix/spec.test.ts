@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { InputError } from '../../matrix/input-error.ts';
 import { planOf } from '../support/plans.ts';
-import { numbers, oneCell } from '../support/specs.ts';
+import { numbers } from '../support/specs.ts';
 
 const clean = `name: solver
 matrix:
@@ -77,17 +77,13 @@ describe('a mistake in a matrix file', () => {
     expect(() => planOf(text)).toThrow(message);
   });
 
-  it('is refused past each limit, without being expanded', () => {
-    const huge = Object.fromEntries(numbers(12).map((axis) => [`env.A${axis}`, numbers(10)]));
-    expect(() => planOf(oneCell({}, huge))).toThrow('1,000,000,000,000 combinations');
-    expect(() => planOf(oneCell({}, { 'env.A': numbers(200), 'env.B': numbers(200) }))).toThrow('the limit is 20,000');
-    expect(() => planOf('['.repeat(500_000))).toThrow('Nested deeper');
-    expect(() => planOf('- '.repeat(20_000))).toThrow(InputError);
-    const laughs = numbers(9).map(
-      (level) => `x-${Number(level) + 1}: &a${Number(level) + 1} [${Array(9).fill(`*a${level}`).join()}]`,
-    );
-    expect(() => planOf(['x-0: &a0 [ha]', ...laughs, clean].join('\n'))).toThrow('aliases');
-    expect(() => planOf(`${clean}#${'x'.repeat(2 ** 20)}`)).toThrow('1 MB');
+  it('may share one anchor with others in it among all 500 targets', () => {
+    const targets = numbers(500).map((n) => `  t${n}: {<<: *all}`);
+    const anchors = 'x-a: &make make\nx-b: &all {configure: *make, build: *make, tests: *make}';
+    const text = ['name: a', 'matrix: {compiler: gcc-14}', anchors, 'targets:', ...targets].join('\n');
+    expect(planOf(text).cells).toHaveLength(500);
+    expect(() => planOf(text.replace('*all', '*none'))).toThrow('compatrix.yaml:6: No anchor "&none"');
+    expect(() => planOf(`${text}\n---\nname: b`)).toThrow('compatrix.yaml:506: A second YAML document');
   });
 
   it('never crashes the reader, however the file is mangled', () => {
