@@ -1,7 +1,7 @@
 import type { Base } from '../catalog/schema.ts';
 import type { SolveRequest } from '../catalog/toolchain.ts';
 import { digestOf } from '../digest.ts';
-import type { Plan, PlannedCell } from '../plan/plan.ts';
+import { type Plan, type PlannedCell, sourcesOf } from '../plan/plan.ts';
 import { isRemote, sourceName } from '../spec/source.ts';
 import { type Lock, lockedName } from './lock-file.ts';
 
@@ -31,9 +31,7 @@ export function matchLock(lock: Lock, plan: Plan): { usable: Lock; stale: string
   };
   for (const [label, base] of Object.entries(plan.bases))
     take(lock.bases, usable.bases, label, `base ${label}`, requestMark(base));
-  for (const [, source] of Object.values(plan.targets).flatMap(({ sources }) => sources)) {
-    if (isRemote(source)) take(lock.sources, usable.sources, sourceName(source), sourceName(source));
-  }
+  for (const name of sourcesOf(plan).filter(isRemote).map(sourceName)) take(lock.sources, usable.sources, name, name);
   const marks = new Map(
     Object.entries(plan.toolchains).map(([name, { install }]) => [name, install && requestMark(install.solve)]),
   );

@@ -4,7 +4,7 @@ import { dirname, join, relative } from 'node:path';
 import { promisify } from 'node:util';
 import ignore, { type Ignore } from 'ignore';
 import { InputError } from '../../matrix/input-error.ts';
-import { limits } from '../../matrix/limits.ts';
+import { limits, theLimit } from '../../matrix/limits.ts';
 import { remember } from '../../matrix/memoize.ts';
 import { gitEnvironment } from './git-environment.ts';
 import { type Chunks, SMALL_FILE_BYTES, type SourceEntry } from './source-tar.ts';
@@ -18,11 +18,11 @@ export async function folderEntries(root: string, leaveOut: string[] = []): Prom
     const entry = entryOf(file, relative(root, file));
     if (entry) entries.push(entry);
     if (entry?.type === 'file') bytes += entry.size;
-    if (entries.length > limits.files || bytes > limits.uploadBytes) {
-      throw new InputError(
-        `${root} holds more than the limit of ${limits.files} files or 2 GB. List what is not source in .gitignore.`,
-      );
-    }
+    const passed =
+      entries.length > limits.files
+        ? `${theLimit('files')} files`
+        : bytes > limits.uploadBytes && theLimit('uploadBytes');
+    if (passed) throw new InputError(`${root} holds more than ${passed}. List what is not source in .gitignore.`);
   }
   return entries;
 }

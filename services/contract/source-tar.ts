@@ -19,7 +19,9 @@ const mtime = new Date(SOURCE_DATE_EPOCH * 1000);
 /** The one form in which a source is stored: the same files give the same bytes, whoever packs them and from what. */
 export async function* sourceTar(entries: SourceEntry[]): AsyncGenerator<Buffer> {
   const archive = pack();
-  addAll(archive, entries).then(
+  // tar-stream holds back only contents, so the headers of folders and links would pile up before a slow reader.
+  let taken = Promise.resolve();
+  addAll(archive, entries, () => taken).then(
     () => archive.finalize(),
     (error: Error) => archive.destroy(error),
   );
@@ -29,29 +31,31 @@ export async function* sourceTar(entries: SourceEntry[]): AsyncGenerator<Buffer>
   for await (const piece of archive as AsyncIterable<Buffer>) {
     pieces.push(piece);
     if ((size += piece.length) < SMALL_FILE_BYTES) continue;
+    let resume = (): void => undefined;
+    taken = new Promise((resolve) => (resume = resolve));
     yield Buffer.concat(pieces.splice(0));
+    resume();
     size = 0;
   }
   if (size > 0) yield Buffer.concat(pieces);
 }
 
-async function addAll(archive: Pack, entries: SourceEntry[]): Promise<void> {
+async function addAll(archive: Pack, entries: SourceEntry[], taken: () => Promise<void>): Promise<void> {
   const all = new Map<string, SourceEntry>(entries.map((entry) => [entry.path, entry]));
   addFolders(all);
-  archive.entry({ name: './', type: 'directory', mode: 0o755, mtime });
+  const add = (header: Parameters<Pack['entry']>[0], contents: Buffer = Buffer.alloc(0)): Promise<void> =>
+    new Promise((resolve, reject) => archive.entry(header, contents, (error) => (error ? reject(error) : resolve())));
+  await add({ name: './', type: 'directory', mode: 0o755, mtime });
   for (const entry of [...all.values()].sort((a, b) => (a.path < b.path ? -1 : 1))) {
+    await taken();
     const header = { name: `./${entry.path}`, type: entry.type, mode: 0o755, mtime };
     if (entry.type !== 'file') {
-      archive.entry({ ...header, linkname: entry.type === 'symlink' ? entry.target : undefined });
+      await add({ ...header, linkname: entry.type === 'symlink' ? entry.target : undefined });
       continue;
     }
     const data = entry.read();
     const file = { ...header, size: entry.size, mode: entry.executable ? 0o755 : 0o644 };
-    if (!Array.isArray(data)) await pipeline(data, archive.entry(file));
-    else
-      await new Promise<void>((resolve, reject) =>
-        archive.entry(file, Buffer.concat(data), (error) => (error ? reject(error) : resolve())),
-      );
+    await (Array.isArray(data) ? add(file, Buffer.concat(data)) : pipeline(data, archive.entry(file)));
   }
 }
 

@@ -9,7 +9,7 @@ import { pack } from 'tar-stream';
 import { describe, expect, it } from 'vitest';
 import { InputError } from '../../matrix/input-error.ts';
 import { Refusal } from '../../services/api/refusal.ts';
-import { storeArchive, storePart } from '../../services/api/sources/archive.ts';
+import { storeArchive, storeWithin } from '../../services/api/sources/archive.ts';
 import { folderWith } from '../support/folders.ts';
 import { contentsOf, fetcher, tarOf } from '../support/source-hosts.ts';
 
@@ -82,7 +82,7 @@ describe('an archive', () => {
     const outer = tarOf({ 'lib/a.c': 'a', 'b.tgz': tarOf({ 'b-1/b.c': 'b' }, '--gzip') });
     const stored = store.files.find('solver', await upload(outer))!;
     const part = async (path: string) =>
-      contentsOf(store, 'solver', await storePart(store.files, 'solver', stored, path));
+      contentsOf(store, 'solver', (await storeWithin(store.files, 'solver', stored, [path])).get(path)!);
     expect([await part('./lib/'), await part('b.tgz')]).toEqual([{ 'a.c': 'a' }, { 'b.c': 'b' }]);
     await expect(part('../lib')).rejects.toThrow('has no folder or file');
   });

@@ -1,7 +1,7 @@
 import compression from 'compression';
 import express, { type Express, type Request, type RequestHandler } from 'express';
 import { ipKeyGenerator, rateLimit } from 'express-rate-limit';
-import { limits } from '../../../matrix/limits.ts';
+import { limits, theLimit } from '../../../matrix/limits.ts';
 import { shipped } from '../../contract/installation.ts';
 import type { Api } from '../api.ts';
 import { Refusal } from '../refusal.ts';
@@ -94,6 +94,6 @@ function limitRate(): RequestHandler {
     skip: (_request, response) => tokenOf(response)?.role === 'worker',
     keyGenerator: (request, response) => tokenOf(response)?.id ?? ipKeyGenerator(request.ip ?? ''),
     handler: (_request, _response, next) =>
-      next(new Refusal(429, `More than the limit of ${limits.requestsPerMinute} requests a minute.`)),
+      next(new Refusal(429, `More than ${theLimit('requestsPerMinute')} requests a minute.`)),
   });
 }

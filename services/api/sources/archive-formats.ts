@@ -6,7 +6,7 @@ import { buffer, text } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
 import { extract, type Header } from 'tar-stream';
 import { InputError } from '../../../matrix/input-error.ts';
-import { limits } from '../../../matrix/limits.ts';
+import { limits, theLimit } from '../../../matrix/limits.ts';
 import { messageOf, SetupError } from '../../contract/setup-error.ts';
 import type { Member } from './member.ts';
 import { zipMembers } from './zip-members.ts';
@@ -63,7 +63,8 @@ async function* tarMembers(tar: Readable): AsyncGenerator<Member> {
   let last: Buffer = Buffer.alloc(0);
   tar.on('data', (chunk: Buffer) => {
     last = Buffer.concat([last, chunk.subarray(-END.length)]).subarray(-END.length);
-    if ((bytes += chunk.length) > MOST_TAR_BYTES) entries.destroy(new Error('it unpacks to more than 8 GB'));
+    if ((bytes += chunk.length) > MOST_TAR_BYTES)
+      entries.destroy(new Error(`it unpacks to more than ${theLimit('unpackedBytes')}`));
   });
   try {
     for await (const entry of entries) {

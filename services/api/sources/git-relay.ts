@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { InputError } from '../../../matrix/input-error.ts';
-import { limits } from '../../../matrix/limits.ts';
+import { limits, theLimit } from '../../../matrix/limits.ts';
 import { atMost } from './archive.ts';
 import { type Access, request, retrying } from './web.ts';
 
@@ -35,7 +35,7 @@ export async function withRelay<T>(repository: URL, access: Access, use: (addres
       throw new InputError(`${url.host} does not answer there as a git server with the smart protocol.`);
     }
     if (url.href.endsWith(DISCOVERY)) base = url.href.slice(0, -DISCOVERY.length);
-    const data = atMost(body, limits.uploadBytes, 'The repository is larger than the limit of 2 GB.');
+    const data = atMost(body, limits.uploadBytes, `The repository is larger than ${theLimit('uploadBytes')}.`);
     await pipeline(data, outgoing.setHeader('content-type', type));
   }
 

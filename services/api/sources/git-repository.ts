@@ -2,6 +2,7 @@ import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa, type ResultPromise } from 'execa';
 import { InputError } from '../../../matrix/input-error.ts';
+import { theLimit } from '../../../matrix/limits.ts';
 import { gitEnvironment } from '../../contract/git-environment.ts';
 import { writeHashed } from '../../contract/hashed-file.ts';
 import { SetupError } from '../../contract/setup-error.ts';
@@ -66,7 +67,7 @@ export class GitRepository {
   /** Gives the size of the tar, which may be up to `room`. */
   async archive(commit: string, path: string, room: number): Promise<number> {
     const child = this.git('archive', '--format=tar', '--prefix=source/', commit);
-    const message = 'The commit holds more than the limit of 8 GB.';
+    const message = `The commit holds more than ${theLimit('unpackedBytes')}.`;
     try {
       const { size } = await writeHashed(path, atMost(child.stdout, room, message));
       this.outputOf(await child);

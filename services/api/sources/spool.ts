@@ -2,7 +2,7 @@ import { appendFileSync, readSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { InputError } from '../../../matrix/input-error.ts';
-import { limits } from '../../../matrix/limits.ts';
+import { limits, theLimit } from '../../../matrix/limits.ts';
 import { fileChunks } from '../../contract/file-chunks.ts';
 import { addFolders, SMALL_FILE_BYTES, type SourceEntry } from '../../contract/source-tar.ts';
 import { Refusal } from '../refusal.ts';
@@ -11,7 +11,6 @@ import type { Member } from './member.ts';
 
 const MOST_NAME_BYTES = 255;
 const MOST_PATH_BYTES = 4000;
-const MOST_NAMES_BYTES = 64 * 2 ** 20;
 /** macOS adds these to archives. */
 const FINDER_FILES = /(^|\/)(__MACOSX(\/|$)|\._)/;
 
@@ -30,7 +29,7 @@ export class Spool {
     let rooted = false;
     for await (const member of readArchive(archive)) {
       const path = pathOf(member.name);
-      this.count(path, member.type === 'file' ? member.size : 0);
+      this.count(member.name, member.type === 'file' ? member.size : 0);
       // `tar -C folder .` names the folder itself, which says that there is none to strip.
       rooted ||= path === '.';
       if (path !== '.' && !FINDER_FILES.test(path)) tree.set(path, await this.entryOf(member, path, tree));
@@ -55,7 +54,7 @@ export class Spool {
       const { target } = member;
       if (target === '' || target.includes('\0') || Buffer.byteLength(target) > MOST_PATH_BYTES)
         throw new InputError(`In the archive, the link "${path}" has no valid target.`);
-      this.totals.names += target.length;
+      this.totals.names += Buffer.byteLength(target);
       return { path, type: 'symlink', target };
     }
     if (member.type === 'link') {
@@ -88,19 +87,20 @@ export class Spool {
     this.requireLimits();
   }
 
-  private count(path: string, size: number): void {
+  private count(name: string, size: number): void {
     this.totals.members++;
-    this.totals.names += path.length;
+    this.totals.names += Buffer.byteLength(name);
     this.totals.unpacked += size;
     this.requireLimits();
   }
 
   private requireLimits(): void {
     const { unpacked, members, names } = this.totals;
-    if (unpacked > limits.unpackedBytes) throw new Refusal(413, 'The archive unpacks to more than the limit of 8 GB.');
-    if (members > limits.files)
-      throw new Refusal(413, `The archive holds more than the limit of ${limits.files} files.`);
-    if (names > MOST_NAMES_BYTES) throw new Refusal(413, 'The names in the archive take more than the limit of 64 MB.');
+    if (unpacked > limits.unpackedBytes)
+      throw new Refusal(413, `The archive unpacks to more than ${theLimit('unpackedBytes')}.`);
+    if (members > limits.files) throw new Refusal(413, `The archive holds more than ${theLimit('files')} files.`);
+    if (names > limits.nameBytes)
+      throw new Refusal(413, `The names in the archive take more than ${theLimit('nameBytes')}.`);
   }
 }
 

@@ -5,7 +5,7 @@ import pRetry from 'p-retry';
 import { getProxyForUrl } from 'proxy-from-env';
 import { Agent, type Dispatcher, ProxyAgent } from 'undici';
 import { InputError } from '../../../matrix/input-error.ts';
-import { limits } from '../../../matrix/limits.ts';
+import { limits, theLimit } from '../../../matrix/limits.ts';
 import { hostCertificates } from '../../contract/certificates.ts';
 import { writeHashed } from '../../contract/hashed-file.ts';
 import { messageOf } from '../../contract/setup-error.ts';
@@ -67,7 +67,7 @@ export async function request(
 export function download(url: URL, access: Access, path: string): Promise<string> {
   return retrying(access.signal, async () => {
     const { body } = await request(url, access);
-    const data = atMost(body, limits.uploadBytes, 'The download is larger than the limit of 2 GB.');
+    const data = atMost(body, limits.uploadBytes, `The download is larger than ${theLimit('uploadBytes')}.`);
     return (await writeHashed(path, data)).digest;
   });
 }

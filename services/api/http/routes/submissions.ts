@@ -1,10 +1,8 @@
 import * as z from 'zod';
-import { limits } from '../../../../matrix/limits.ts';
 import { endpoints } from '../../../contract/endpoints.ts';
 import { runOptionsSchema } from '../../../contract/resources.ts';
 import { requireProject } from '../../access/permissions.ts';
 import type { Api } from '../../api.ts';
-import { Refusal } from '../../refusal.ts';
 import { makeLock } from '../../runs/make-lock.ts';
 import { preview } from '../../runs/preview.ts';
 import { readSubmission } from '../../runs/submission-body.ts';
@@ -18,9 +16,7 @@ export function submissionRoutes(route: Route, api: Api): void {
   route(endpoints.uploadSource, async ({ query, token, body, header }) => {
     const project = projectName(query.project);
     requireProject(token, project);
-    if (Number(header('content-length')) > limits.uploadBytes)
-      throw new Refusal(413, 'The archive is larger than the limit of 2 GB.');
-    return { digest: await storeArchive(store.files, project, body) };
+    return { digest: await storeArchive(store.files, project, body, Number(header('content-length'))) };
   });
 
   route(endpoints.findSource, ({ params, query, token }) => {

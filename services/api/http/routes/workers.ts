@@ -1,4 +1,4 @@
-import { limits } from '../../../../matrix/limits.ts';
+import { limits, theLimit } from '../../../../matrix/limits.ts';
 import { isCellTask } from '../../../../matrix/tasks/task.ts';
 import { workerEndpoints as endpoints } from '../../../contract/worker-endpoints.ts';
 import type { Api } from '../../api.ts';
@@ -29,7 +29,8 @@ export function workerRoutes(route: Route, { store, attempts }: Api): void {
 
   route(endpoints.uploadOutput, async ({ params, body }) => {
     const { project = EVERYONE } = attempts.current(params.id);
-    return { digest: await files.put(project, atMost(body, limits.outputBytes, "The build's output is too large.")) };
+    const output = atMost(body, limits.outputBytes, `The build's output is larger than ${theLimit('outputBytes')}.`);
+    return { digest: await files.put(project, output) };
   });
 
   route(endpoints.finish, ({ params, body }) => {
