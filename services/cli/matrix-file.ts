@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../matrix/input-error.ts';
-import { limits } from '../../matrix/limits.ts';
+import { limits, theLimit } from '../../matrix/limits.ts';
 import { DEFAULT_FILE, readSpec, type Spec } from '../../matrix/spec/spec.ts';
 
 const USUAL_NAMES = [DEFAULT_FILE, 'compatrix.yml', 'compatrix.json'];
@@ -40,7 +40,9 @@ export async function readMatrixFile(given?: string): Promise<MatrixFile> {
 
 async function readText(path: string): Promise<string> {
   if (statSync(path).size > limits.bodyBytes)
-    throw new InputError(`${path} is larger than the limit of 1 MB for a matrix file and 4 MB with its lock.`);
+    throw new InputError(
+      `${path} is larger than ${theLimit('matrixBytes')} for a matrix file, or ${theLimit('bodyBytes')} with its lock.`,
+    );
   const bytes = await readFile(path);
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
