@@ -30,7 +30,7 @@ export async function fakeEngine(behave: (created: Created) => Behaviour, runtim
   app.get('/info', (_, res) =>
     res.json({ NCPU: 2, MemTotal: 2 ** 33, Runtimes: Object.fromEntries(runtimes.map((name) => [name, {}])) }),
   );
-  app.get('/images/*name/json', (_, res) => res.json({ Id: 'image', Architecture: 'amd64', RootFS: {} }));
+  app.get('/images/*name/json', (_, res) => res.json({ Id: 'image', Architecture: 'amd64', RootFS: {}, Size: 1 }));
   app.post('/containers/create', (req, res) => {
     const Id = String(created.push(req.body) - 1);
     exits.set(Id, new Promise((resolve) => waiters.set(Id, resolve)));

@@ -1,4 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { chmodSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
@@ -9,7 +13,7 @@ import { withoutFrames } from '../../services/worker/engine/docker-container.ts'
 import { createOptions } from '../../services/worker/engine/docker-options.ts';
 import { findEngine } from '../../services/worker/engine/find-engine.ts';
 import { fakeEngine, frame } from '../support/fake-engine.ts';
-import { folderWith } from '../support/folders.ts';
+import { atEnd, folderWith } from '../support/folders.ts';
 
 const configOf = (config: object, more = {}) => ({
   DOCKER_CONFIG: folderWith({ 'config.json': JSON.stringify(config), ...more }),
@@ -42,6 +46,31 @@ describe('finding the engine', () => {
       { [meta]: JSON.stringify({ Endpoints: { docker: { Host: `unix://${path}` } } }) },
     );
     expect((await findEngine(env)).info.name).toBe(`Docker 28.0.0 at unix://${path}`);
+  });
+
+  test("an engine behind TLS is reached with a context's certificates, or those in Docker's folder", async () => {
+    const cwd = folderWith();
+    const request =
+      'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert -subj /CN=engine';
+    execFileSync('openssl', [...request.split(' '), '-addext', 'subjectAltName=IP:127.0.0.1'], { cwd, stdio: 'pipe' });
+    const [cert, key] = ['cert', 'key'].map((name) => readFileSync(join(cwd, name)));
+    const server = createServer({ cert, key, ca: cert, requestCert: true }, (await fakeEngine(() => ({}))).app);
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    atEnd(() => server.close().closeAllConnections());
+    const Host = `tcp://127.0.0.1:${(server.address() as any).port}`;
+    const pems = (folder: string) => ({
+      [`${folder}/ca.pem`]: cert,
+      [`${folder}/cert.pem`]: cert,
+      [`${folder}/key.pem`]: key,
+    });
+
+    const id = createHash('sha256').update('lab').digest('hex');
+    const meta = { [`contexts/meta/${id}/meta.json`]: JSON.stringify({ Endpoints: { docker: { Host } } }) };
+    const byContext = configOf({ currentContext: 'lab' }, { ...meta, ...pems(`contexts/tls/${id}/docker`) });
+    const byVariables = { DOCKER_HOST: Host, DOCKER_TLS_VERIFY: 'yes' };
+    for (const env of [byContext, { ...byVariables, ...configOf({}, pems('.')) }])
+      expect((await findEngine(env)).info.name).toContain(Host);
+    await expect(findEngine({ ...byVariables, ...configOf({}) })).rejects.toThrow(/self.signed certificate/);
   });
 
   test('a context that is gone is named', async () => {
@@ -83,4 +112,25 @@ describe('pulling', () => {
       username && expect.objectContaining({ username, password: 'pass:word' }),
     );
   });
+
+  test("a helper's login wins over an old one in the file, and a helper that has none is passed over", async () => {
+    const helper = `#!/bin/sh
+      case $(cat) in site.example | https://index.docker.io/v1/) echo '{"Username": "new", "Secret": "s"}' ;; *) exit 1 ;; esac`;
+    const auths = { 'site.example': { auth: btoa('old:s') }, 'public.example': {} };
+    const config = configOf({ auths, credsStore: 'site' }, { 'docker-credential-site': helper });
+    chmodSync(join(config.DOCKER_CONFIG, 'docker-credential-site'), 0o755);
+    const userFor = async (image: string) =>
+      (await registryLogin(image, { ...config, PATH: `${config.DOCKER_CONFIG}:${process.env.PATH}` }))?.username;
+    expect(await Promise.all(['site.example/a', 'debian', 'public.example/a'].map(userFor))).toEqual([
+      'new',
+      'new',
+      undefined,
+    ]);
+  });
+});
+
+test('an image that states no time of creation is listed for eviction', async () => {
+  const { engine, app } = await fakeEngine(() => ({}));
+  app.get('/images/json', (_, res) => res.json([{ RepoTags: ['compatrix/pinned:1'] }]));
+  expect(await engine.ownImages()).toEqual([{ name: 'compatrix/pinned:1', id: 'image', bytes: 1, taggedAt: 0 }]);
 });

@@ -1,9 +1,7 @@
-import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import * as z from 'zod';
 
 const configSchema = z.object({
@@ -16,7 +14,7 @@ const configSchema = z.object({
 });
 
 export function dockerConfigFolder(env: NodeJS.ProcessEnv): string {
-  return env.DOCKER_CONFIG ?? join(homedir(), '.docker');
+  return env.DOCKER_CONFIG || join(homedir(), '.docker');
 }
 
 export async function readDockerConfig(env: NodeJS.ProcessEnv): Promise<z.infer<typeof configSchema>> {
@@ -31,28 +29,43 @@ export interface RegistryLogin {
   identitytoken?: string;
 }
 
-/** What `docker login` stored for the registry of this image. */
+/** The name under which Docker Hub's login is stored. */
+const HUB = 'https://index.docker.io/v1/';
+
+/** What `docker login` stored for the registry of this image. As for `docker`, a helper's answer wins over the file's. */
 export async function registryLogin(
   image: string,
   env: NodeJS.ProcessEnv = process.env,
 ): Promise<RegistryLogin | undefined> {
   const { auths, credHelpers, credsStore } = await readDockerConfig(env);
-  const host = /^([^/]*[.:][^/]*|localhost)\//.exec(image)?.[1] ?? 'docker.io';
-  const hostOf = (address: string): string => address.replace(/^https?:\/\/(index\.(?=docker\.io))?|\/.*$/g, '');
-  const serveraddress = Object.keys(auths).find((address) => hostOf(address) === host) ?? host;
-  const { auth, identitytoken } = auths[serveraddress] ?? {};
+  const hostOf = (address: string): string => address.replace(/^(https?:\/\/)?(index\.(?=docker\.io))?|\/.*$/g, '');
+  const host = hostOf(/^([^/]*[.:][^/]*|localhost)\//.exec(image)?.[1] ?? HUB);
+  const serveraddress = host === hostOf(HUB) ? HUB : host;
+  const helper = credHelpers[serveraddress] ?? credsStore;
+  const told = helper ? await askHelper(helper, serveraddress, env) : undefined;
+  if (told) return told;
+  const { auth, identitytoken } = Object.entries(auths).find(([address]) => hostOf(address) === host)?.[1] ?? {};
   if (identitytoken) return { serveraddress, identitytoken };
-  if (auth) {
-    const [username, ...password] = Buffer.from(auth, 'base64').toString().split(':');
-    return { serveraddress, username, password: password.join(':') };
-  }
-  const helper = credHelpers[host] ?? (serveraddress in auths ? credsStore : undefined);
-  if (!helper) return undefined;
-  const asked = promisify(execFile)(`docker-credential-${helper}`, ['get']);
-  asked.child.stdin?.end(serveraddress);
-  const { Username, Secret } = z
-    .object({ Username: z.string(), Secret: z.string() })
-    .parse(JSON.parse((await asked).stdout));
+  if (!auth) return undefined;
+  const [username, ...password] = Buffer.from(auth, 'base64').toString().split(':');
+  return { serveraddress, username, password: password.join(':') };
+}
+
+/** A helper fails when it has no login for the registry, and the image may well be public. */
+async function askHelper(
+  helper: string,
+  serveraddress: string,
+  env: NodeJS.ProcessEnv,
+): Promise<RegistryLogin | undefined> {
+  const { execa } = await import('execa');
+  const { failed, stdout } = await execa(`docker-credential-${helper}`, ['get'], {
+    input: serveraddress,
+    env,
+    reject: false,
+  });
+  if (failed) return undefined;
+  const { Username, Secret } = z.object({ Username: z.string(), Secret: z.string() }).parse(JSON.parse(stdout));
+  if (!Secret) return undefined;
   return Username === '<token>'
     ? { serveraddress, identitytoken: Secret }
     : { serveraddress, username: Username, password: Secret };

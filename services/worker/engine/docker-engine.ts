@@ -20,7 +20,8 @@ const infoSchema = z.object({
 });
 const taggedSchema = z.object({
   Size: z.number(),
-  Created: z.string(),
+  // From API 1.44 it is left out for an image that states none.
+  Created: z.string().default('1970-01-01'),
   Metadata: z.object({ LastTagTime: z.string() }).partial().nullish(),
 });
 const progressSchema = z.object({

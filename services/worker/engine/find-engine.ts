@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import Docker from 'dockerode';
@@ -10,12 +11,18 @@ import type { Engine } from './engine.ts';
 
 const ANSWER_MS = 10_000;
 
+interface Candidate {
+  address: string;
+  /** With TLS, the folder of ca.pem, cert.pem and key.pem. */
+  certificates?: string;
+}
+
 /** Connects to the engine that the `docker` command would use, or else to one at a usual place. */
 export async function findEngine(env: NodeJS.ProcessEnv = process.env): Promise<Engine> {
   const tried: string[] = [];
-  for (const address of await candidates(env)) {
+  for (const { address, certificates } of await candidates(env)) {
     try {
-      return await DockerEngine.connect(clientFor(address), address, AbortSignal.timeout(ANSWER_MS));
+      return await DockerEngine.connect(clientFor(address, certificates), address, AbortSignal.timeout(ANSWER_MS));
     } catch (error) {
       tried.push(`  ${address}: ${messageOf(error)}`);
     }
@@ -26,37 +33,43 @@ export async function findEngine(env: NodeJS.ProcessEnv = process.env): Promise<
   throw new SetupError(['No container engine answered. Tried:', ...tried, remedy].join('\n'));
 }
 
-async function candidates(env: NodeJS.ProcessEnv): Promise<string[]> {
-  if (env.DOCKER_HOST) return [env.DOCKER_HOST];
-  const context = env.DOCKER_CONTEXT ?? (await readDockerConfig(env)).currentContext;
-  if (context && context !== 'default') return [await contextAddress(context, env)];
+async function candidates(env: NodeJS.ProcessEnv): Promise<Candidate[]> {
+  if (env.DOCKER_HOST) {
+    const certificates = env.DOCKER_TLS_VERIFY ? env.DOCKER_CERT_PATH || dockerConfigFolder(env) : undefined;
+    return [{ address: env.DOCKER_HOST, certificates }];
+  }
+  const context = env.DOCKER_CONTEXT || (await readDockerConfig(env)).currentContext;
+  if (context && context !== 'default') return [await readContext(context, env)];
   const rootless = env.XDG_RUNTIME_DIR
     ? ['docker.sock', 'podman/podman.sock'].map((name) => `${env.XDG_RUNTIME_DIR}/${name}`)
     : [];
-  return ['/var/run/docker.sock', ...rootless].map((path) => `unix://${path}`);
+  return ['/var/run/docker.sock', ...rootless].map((path) => ({ address: `unix://${path}` }));
 }
 
-async function contextAddress(name: string, env: NodeJS.ProcessEnv): Promise<string> {
-  const file = join(
-    dockerConfigFolder(env),
-    'contexts/meta',
-    createHash('sha256').update(name).digest('hex'),
-    'meta.json',
-  );
+async function readContext(name: string, env: NodeJS.ProcessEnv): Promise<Candidate> {
+  const [folder, id] = [join(dockerConfigFolder(env), 'contexts'), createHash('sha256').update(name).digest('hex')];
+  const file = join(folder, 'meta', id, 'meta.json');
   const text = await readFile(file, 'utf8').catch(() => {
     throw new SetupError(`The Docker context "${name}" is selected, but ${file} cannot be read. Set DOCKER_HOST.`);
   });
-  return z.object({ Endpoints: z.object({ docker: z.object({ Host: z.string() }) }) }).parse(JSON.parse(text)).Endpoints
-    .docker.Host;
+  const { Endpoints } = z
+    .object({ Endpoints: z.object({ docker: z.object({ Host: z.string() }) }) })
+    .parse(JSON.parse(text));
+  const certificates = join(folder, 'tls', id, 'docker');
+  return { address: Endpoints.docker.Host, certificates: existsSync(certificates) ? certificates : undefined };
 }
 
-function clientFor(address: string): Docker {
+function clientFor(address: string, certificates?: string): Docker {
   if (address.startsWith('unix://'))
     return new Docker({ socketPath: address.slice('unix://'.length), host: undefined });
   // dockerode's ssh transport accepts any host key.
   if (address.startsWith('ssh://'))
     throw new Error('ssh is not supported; run a worker on that host, or forward its socket with ssh -L');
-  // dockerode takes the TLS settings from DOCKER_CERT_PATH and DOCKER_TLS_VERIFY.
-  const { hostname, port } = new URL(address.includes('://') ? address : `tcp://${address}`);
-  return new Docker({ host: hostname, port: port || 2375 });
+  const { hostname: host, port } = new URL(address.includes('://') ? address : `tcp://${address}`);
+  if (!certificates) return new Docker({ host, port: port || 2375 });
+  // dockerode itself looks only in DOCKER_CERT_PATH.
+  const [ca, cert, key] = ['ca', 'cert', 'key']
+    .map((name) => join(certificates, `${name}.pem`))
+    .map((path) => (existsSync(path) ? readFileSync(path) : undefined));
+  return new Docker({ host, port: port || 2376, protocol: 'https', ca, cert, key });
 }
