@@ -14,7 +14,8 @@ jobs:
       - uses: actions/checkout@v5
         with: { submodules: recursive, persist-credentials: false }
       - uses: actions/setup-node@v5
-        with: { node-version: 22 }
+        # Otherwise it looks for the package manager that the project's own package.json names.
+        with: { node-version: 22, package-manager-cache: false }
       - uses: OWNER/compatrix@main
         id: compatrix
         with:

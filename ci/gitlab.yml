@@ -24,6 +24,11 @@
         "$tools/checkout/ci/install.sh"
         echo "$tools/checkout/bin/compatrix.js" >"$tools/path"
       fi
+      # With no server, a job in a container needs a Redis of its own: none in another container could be reached.
+      if [ -z "${COMPATRIX_URL-}" ] && [ -w /var/lib/dpkg ] && ! command -v redis-server && ! command -v valkey-server; then
+        apt-get -qq update
+        apt-get -qq install --yes --no-install-recommends redis-server >/dev/null
+      fi
     - |
       set -f
       # shellcheck disable=SC2086
