@@ -33,7 +33,7 @@ ENTRYPOINT ["compatrix"]
 CMD ["worker"]
 
 FROM worker AS api
-RUN --mount=type=secret,id=site-ca,mode=0444 install-debs git xz-utils bzip2 \
+RUN --mount=type=secret,id=site-ca,mode=0444 install-debs git xz-utils bzip2 zstd \
   && echo 'compatrix:x:1000:1000::/data:/usr/sbin/nologin' >>/etc/passwd && install -d -o 1000 -g 1000 -m 700 /data
 USER compatrix
 ENV COMPATRIX_HOST=0.0.0.0
