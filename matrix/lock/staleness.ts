@@ -1,16 +1,12 @@
 import type { Base } from '../catalog/schema.ts';
 import type { SolveRequest } from '../catalog/toolchain.ts';
 import { digestOf } from '../digest.ts';
-import { type Plan, type PlannedCell, sourcesOf } from '../plan/plan.ts';
+import { type Plan, sourcesOf, toolchainsOf } from '../plan/plan.ts';
 import { isRemote, sourceName } from '../spec/source.ts';
 import { type Lock, lockedName } from './lock-file.ts';
 
 export function requestMark(request: Base | SolveRequest): string {
   return digestOf({ ...request, note: undefined }).slice(0, 12);
-}
-
-export function toolchainsOf(cell: PlannedCell): string[] {
-  return [...new Set([cell.build, ...cell.tests].flat())];
 }
 
 /** Splits a lock into the entries that the plan can use, and sentences on what else the plan needs. */

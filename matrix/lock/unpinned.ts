@@ -1,6 +1,5 @@
-import type { Plan } from '../plan/plan.ts';
+import { type Plan, toolchainsOf } from '../plan/plan.ts';
 import type { Lock } from './lock-file.ts';
-import { toolchainsOf } from './staleness.ts';
 
 /** Sentences on what a lock can name but cannot bring to another machine, or keep from changing. */
 export function unpinnedOf(plan: Plan, { bases }: Lock): string[] {

@@ -16,7 +16,7 @@ export function readAxis(catalog: Catalog, typed: string, path: Path): string {
   throw new Mistake(path, unknownChoice('axis', typed, [...catalog.axes.keys(), 'env.NAME']));
 }
 
-export function readLabel(catalog: Catalog, axis: string, typed: string, path: Path): string {
+function readLabel(catalog: Catalog, axis: string, typed: string, path: Path): string {
   if (axis.startsWith(ENV_AXIS)) return typed;
   if (typed.trim() === '') throw new Mistake(path, `The ${axis} axis has an empty value.`);
   if (WORKER_AXES.includes(axis)) return typed.trim();

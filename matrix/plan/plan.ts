@@ -95,6 +95,10 @@ export function sourcesOf({ targets }: Pick<Plan, 'targets'>): Source[] {
   return [...new Map(all.map((source) => [sourceName(source), source])).values()];
 }
 
+export function toolchainsOf(cell: PlannedCell): string[] {
+  return [...new Set([cell.build, ...cell.tests].flat())];
+}
+
 function equip(catalog: Catalog, toolchains: ToolchainSet, target: Target, choice: Choice): PlannedCell {
   const select = (labels: Axes, phase: 'build' | 'test'): string[] =>
     toolchains.select(labels, phase, target.packages ?? [], ['targets', choice.target]);

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { combinationSchema } from '../result.ts';
 
-export const predictionSchema = z.object({ cause: z.string(), reason: z.string() });
+const predictionSchema = z.object({ cause: z.string(), reason: z.string() });
 export type Prediction = z.infer<typeof predictionSchema>;
 
 /** What a run would do, as far as is known without running anything. */

@@ -6,7 +6,7 @@ import { remember } from '../memoize.ts';
 import type { Axes } from '../result.ts';
 import { Mistake, type Path } from '../spec/document.ts';
 
-export const COMPILE_CACHE = 'compile-cache';
+const COMPILE_CACHE = 'compile-cache';
 
 /** As in `hdf5=*=nompi_*` or `hdf5 1.14 nompi_*`. */
 const NAMES_A_BUILD = /^[\w.-]+[ =<>!]+[^ =]+[ =][a-z*]/;

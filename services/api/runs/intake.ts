@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import * as z from 'zod';
 import { digestOf } from '../../../matrix/digest.ts';
 import { InputError } from '../../../matrix/input-error.ts';
 import { type Lock, LOCK_FILE, readLock } from '../../../matrix/lock/lock-file.ts';
@@ -7,11 +8,11 @@ import { makePlan, type Plan, sourcesOf } from '../../../matrix/plan/plan.ts';
 import { isRemote } from '../../../matrix/spec/source.ts';
 import { readSpec } from '../../../matrix/spec/spec.ts';
 import { withoutVerdict } from '../../../matrix/verdict/judge.ts';
-import type { Submission, Token } from '../../contract/resources.ts';
+import { runOptionsSchema, type Submission, type Token } from '../../contract/resources.ts';
 import { requireAllowedBases } from '../access/allowed-bases.ts';
 import { requireProject } from '../access/permissions.ts';
 import type { Library } from '../library.ts';
-import type { Terms } from '../record/runs.ts';
+import type { RunState, Terms } from '../record/runs.ts';
 import type { Store } from '../record/store.ts';
 import { Refusal } from '../refusal.ts';
 import type { ApiSettings } from '../settings.ts';
@@ -113,6 +114,20 @@ export class Intake {
     });
     lifecycle.review();
     return id;
+  }
+
+  /** Submits an earlier run's files and options again, under this token. */
+  rerun({ summary, terms }: RunState, token: Token | undefined, noCache?: boolean): Promise<string> {
+    const { runs } = this.parts.store;
+    const options = z.object(runOptionsSchema.shape).parse(terms);
+    // Running an old commit again must not put it back into the published table.
+    const published = runs.state(runs.published(summary.name, terms.branch) ?? '');
+    options.unpublished ||=
+      published !== undefined &&
+      published.summary.createdAt > summary.createdAt &&
+      published.terms.commit !== terms.commit;
+    const { spec, lock } = runs.inputs(summary.id);
+    return this.submit({ spec, lock, options: { ...options, supersede: false, noCache } }, token);
   }
 
   /** With no server to recover it, a killed command's run goes on when the same command is given again. */

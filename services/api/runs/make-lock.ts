@@ -1,7 +1,7 @@
 import { type Lock, lockedName, writeLock } from '../../../matrix/lock/lock-file.ts';
-import { requestMark, toolchainsOf } from '../../../matrix/lock/staleness.ts';
+import { requestMark } from '../../../matrix/lock/staleness.ts';
 import { unpinnedOf } from '../../../matrix/lock/unpinned.ts';
-import { type PlannedCell, sourcesOf } from '../../../matrix/plan/plan.ts';
+import { type PlannedCell, sourcesOf, toolchainsOf } from '../../../matrix/plan/plan.ts';
 import { isRemote, sourceName } from '../../../matrix/spec/source.ts';
 import { messageOf } from '../../contract/setup-error.ts';
 import type { Api } from '../api.ts';

@@ -1,5 +1,5 @@
 import { digestOf } from '../../../matrix/digest.ts';
-import { toolchainsOf } from '../../../matrix/lock/staleness.ts';
+import { toolchainsOf } from '../../../matrix/plan/plan.ts';
 import type { Preview } from '../../../matrix/plan/preview.ts';
 import { ENV_AXIS } from '../../../matrix/plan/labels.ts';
 import { buildTask } from '../../../matrix/tasks/cell-tasks.ts';

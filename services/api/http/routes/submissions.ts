@@ -1,6 +1,4 @@
-import * as z from 'zod';
 import { endpoints } from '../../../contract/endpoints.ts';
-import { runOptionsSchema } from '../../../contract/resources.ts';
 import { requireProject } from '../../access/permissions.ts';
 import type { Api } from '../../api.ts';
 import { makeLock } from '../../runs/make-lock.ts';
@@ -36,19 +34,7 @@ export function submissionRoutes(route: Route, api: Api): void {
   });
 
   route(endpoints.rerun, async ({ params, query, token }) => {
-    const { terms, summary } = visibleState(store, token, params.id);
-    const options = z.object(runOptionsSchema.shape).parse(terms);
-    // Running an old commit again must not put it back into the published table.
-    const published = store.runs.state(store.runs.published(summary.name, terms.branch) ?? '');
-    options.unpublished ||=
-      published !== undefined &&
-      published.summary.createdAt > summary.createdAt &&
-      published.terms.commit !== terms.commit;
-    const { spec, lock } = store.runs.inputs(params.id);
-    return visibleRun(
-      store,
-      token,
-      await intake.submit({ spec, lock, options: { ...options, supersede: false, noCache: query.noCache } }, token),
-    );
+    const id = await intake.rerun(visibleState(store, token, params.id), token, query.noCache);
+    return visibleRun(store, token, id);
   });
 }
