@@ -36,7 +36,7 @@ function readName(encoded: string, nested: boolean): string[] | undefined {
     if (end > rest.length) return undefined;
     if (length && !tag) parts.push(rest.slice(token.length, end));
     else if (abbreviations[token]) parts.push(abbreviations[token]);
-    else if (/^[CD]/.test(token)) parts.push((token.startsWith('D') ? '~' : '') + (parts.at(-1) ?? ''));
+    else if (/^[CD]/.test(token) && parts.length > 0) parts.push(`${token.startsWith('D') ? '~' : ''}${parts.at(-1)}`);
     if (!nested && token !== 'St') return parts.length > 0 ? parts : undefined;
     rest = token === 'I' ? afterTemplateArguments(rest) : rest.slice(end);
   }

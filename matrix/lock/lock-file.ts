@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { InputError } from '../input-error.ts';
 import { DataFile } from '../spec/document.ts';
 import { fields, list } from '../spec/forms.ts';
+import { YAML_SCHEMA } from '../spec/yaml-tree.ts';
 import { basePinSchema, type Platform, solutionSchema, sourcePinSchema } from '../tasks/pins.ts';
 
 export const LOCK_FILE = 'compatrix.lock';
@@ -37,7 +38,7 @@ export function readLock(text: string): Lock {
 export function writeLock({ bases, sources, toolchains, unpinned }: Lock): string {
   const body = stringify(
     { bases, sources, toolchains, unpinned: unpinned?.length ? unpinned : undefined },
-    { schema: 'failsafe', sortMapEntries: true, lineWidth: 0, aliasDuplicateObjects: false },
+    { ...YAML_SCHEMA, sortMapEntries: true, lineWidth: 0, aliasDuplicateObjects: false },
   );
   return `# Written by "compatrix lock". Commit it, and move it with "compatrix lock --update".\nversion: ${VERSION}\n${body}`;
 }

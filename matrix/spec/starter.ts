@@ -1,5 +1,6 @@
 import { Document, isMap, isSeq, visit } from 'yaml';
 import { InputError } from '../input-error.ts';
+import { YAML_SCHEMA } from './yaml-tree.ts';
 
 export const SCHEMA_FILE = 'compatrix.schema.json';
 
@@ -48,7 +49,7 @@ export function starterFile(project: Project): string {
   const name = nameOf(project.name);
   const target = { packages: packages.length > 0 ? packages : undefined, ...steps, tests };
 
-  const document = new Document({ name, matrix, targets: { [name]: target } }, { schema: 'failsafe' });
+  const document = new Document({ name, matrix, targets: { [name]: target } }, YAML_SCHEMA);
   visit(document, (_, node) => {
     if (isSeq(node)) node.flow = node.items.every((item) => !isMap(item));
   });

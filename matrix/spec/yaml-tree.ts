@@ -19,6 +19,9 @@ import { limits, theLimit } from '../limits.ts';
 /** Throws, with the line of this place in the text. */
 export type Refuse = (offset: number, message: string) => never;
 
+/** Every scalar but null is text. */
+export const YAML_SCHEMA = { schema: 'failsafe', customTags: ['null' as const] };
+
 const TOO_DEEP = `Nested deeper than ${theLimit('nesting')} levels.`;
 const TOO_LONG = `Longer than ${theLimit('tokens')} tokens`;
 /** Beside the collections, the parser holds the document and a scalar. */
@@ -34,8 +37,7 @@ const PASTING_SLIPS: [RegExp, string][] = [
 /** The one document in this text, within the limits even when its aliases are written out. */
 export function readTree(text: string, lines: LineCounter, refuse: Refuse): Document {
   // The parser's own check for duplicate keys is quadratic.
-  const options = { schema: 'failsafe', customTags: ['null' as const], merge: true, uniqueKeys: false };
-  const composer = new Composer({ ...options, logLevel: 'error' });
+  const composer = new Composer({ ...YAML_SCHEMA, merge: true, uniqueKeys: false, logLevel: 'error' });
   const tokens = tokensOf(text, lines, refuse);
   const [document, second] = withoutStacks(() => {
     const [first, next] = composer.compose(tokens, true, text.length);

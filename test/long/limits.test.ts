@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import pLimit from 'p-limit';
 import { describe, expect, it } from 'vitest';
 import { longNamed, refusal, startCappedServer, tarHeader, tarOfMany } from '../support/capped.ts';
-import { largestMatrices, times } from '../support/oversized.ts';
+import { largestMatrices, sparseMatrix, times } from '../support/oversized.ts';
 
 const MB = 2 ** 20;
 const STORED = { status: 201, digest: expect.stringMatching(/^[0-9a-f]{64}$/) };
@@ -18,6 +18,21 @@ describe('a server with a heap of 256 MB', () => {
     const answer = await (await startCappedServer()).post('/v1/plans', text);
     if (typeof outcome === 'string') expect(answer).toMatchObject(refusal(400, outcome));
     else expect(answer.cells).toHaveLength(outcome);
+  });
+
+  it.each([
+    ['20,000 cells with 100,000 tests', largestMatrices[0]![1]],
+    ['20,000 cells that share no value', sparseMatrix],
+  ])('takes a run of %s, and gives its table in each format', async (_, text) => {
+    const { url, headers, post, upload, expectWell } = await startCappedServer();
+    const { digest } = await upload(tarOfMany(1, () => tarHeader('Makefile')));
+    const { id } = await post(`/v1/runs?source=${digest}`, text);
+    expect((await post(`/v1/runs/${id}/cancel`, '')).counts.cancelled).toBe(20_000);
+    for (const format of ['json', 'terminal', 'markdown', 'html', 'csv', 'junit']) {
+      const response = await fetch(`${url}/v1/runs/${id}/table?format=${format}`, { headers });
+      expect([format, response.status, (await response.text()).length > 20_000]).toEqual([format, 200, true]);
+      await expectWell();
+    }
   });
 
   it.each([

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { InputError } from '../../matrix/input-error.ts';
+import { mangled, YAML_SIGNS } from '../support/mangled.ts';
 import { planOf } from '../support/plans.ts';
 import { numbers } from '../support/specs.ts';
 
@@ -87,24 +88,8 @@ describe('a mistake in a matrix file', () => {
   });
 
   it('never crashes the reader, however the file is mangled', () => {
-    const piece = fc.oneof(
-      fc.constantFrom(
-        ...'{}[]:,-&*!|>?#\n "\''.split(''),
-        '~',
-        '<<: ',
-        '*a',
-        '&a ',
-        '__proto__',
-        'constructor',
-        'include',
-        '!!binary ',
-      ),
-      fc.string(),
-    );
-    const edits = fc.array(fc.tuple(fc.nat(clean.length), fc.nat(12), piece), { minLength: 1, maxLength: 3 });
     fc.assert(
-      fc.property(edits, (list) => {
-        const text = list.reduce((so, [at, cut, put]) => so.slice(0, at) + put + so.slice(at + cut), clean);
+      fc.property(mangled(clean, YAML_SIGNS), (text) => {
         try {
           expect(planOf(text).cells.length).toBeGreaterThan(0);
         } catch (error) {

@@ -184,3 +184,9 @@ export const largestMatrices: [what: string, text: string, outcome: number | str
   ],
   ['a lock file of 4 MB', JSON.stringify({ spec: SMALL, lock: `version: 1\n#${'a'.repeat(4e6)}` }), 'is stale'],
 ];
+
+/** Each target's cells lie on the diagonal of a million places. */
+export const sparseMatrix = matrixFile(
+  { include: times(1000, (n) => ({ 'env.A': `${n}`, 'env.B': `${n}` })) },
+  { targets: targets(20) },
+);

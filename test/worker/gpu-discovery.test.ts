@@ -1,8 +1,11 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { gpuSchema } from '../../matrix/result.ts';
 import { readSettings, workerSettings } from '../../services/entry/settings.ts';
 import { discoverGpus } from '../../services/worker/gpus/discover.ts';
 import { type Behaviour, type Created, fakeEngine } from '../support/fake-engine.ts';
 import { folderWith } from '../support/folders.ts';
+import { mangled } from '../support/mangled.ts';
 
 const CARDS = ['GPU-aaaa, 580.65.06, Disabled, NVIDIA H100 PCIe, 9.0', 'GPU-bbbb, 580.65.06, [N/A], Tesla T4, 7.5'];
 const LOADED = { 'sys/module/nvidia/version': '580.65.06' };
@@ -61,6 +64,24 @@ test('an unknown mode is refused with the known ones', async () => {
 });
 
 describe('NVIDIA', () => {
+  test('mangled output of nvidia-smi or of the survey gives a problem, or a GPU that the server accepts', async () => {
+    const signs = [', ', ' ', '[N/A]', 'GPU-'];
+    const property = fc.asyncProperty(
+      mangled(CARDS[0]!, signs),
+      mangled(NVIDIA_HOST.nodes, signs),
+      async (card, nodes) => {
+        const { gpus, problems } = await discover(
+          nvidiaHost({ cards: [card], survey: { ...NVIDIA_HOST, nodes } }),
+          LOADED,
+          'devices',
+        );
+        expect(gpus.length + problems.length).toBeGreaterThan(0);
+        for (const { gpu } of gpus) gpuSchema.parse(gpu);
+      },
+    );
+    await fc.assert(property, { seed: 1, numRuns: 25 });
+  });
+
   test("the toolkit's runtime is asked for each GPU by its UUID", async () => {
     const { gpus, modes, created } = await discover(nvidiaHost({ drivers: ['nvidia', 'cdi'] }), LOADED);
     expect(modes).toEqual(['runtime', 'runtime']);
