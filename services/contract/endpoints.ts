@@ -95,6 +95,12 @@ export const endpoints = {
     access: 'viewer',
     response: 'text/plain',
   },
+  runSources: {
+    route: 'GET /v1/runs/:id/sources',
+    summary: "Give the digests of a run's path sources, as options for another run",
+    access: 'viewer',
+    response: z.object({ source: z.string().optional(), paths: z.record(z.string(), z.string()).optional() }),
+  },
   cancelRun: { route: 'POST /v1/runs/:id/cancel', summary: 'Cancel a run', access: 'submitter', response: runSchema },
   rerun: {
     route: 'POST /v1/runs/:id/rerun',

@@ -48,6 +48,11 @@ export function runRoutes(route: Route, api: Api): void {
     return { data: store.runs.inputs(id).spec };
   });
 
+  route(endpoints.runSources, ({ params: { id }, token }) => {
+    const { source, paths } = visibleState(store, token, id).terms;
+    return { source, paths };
+  });
+
   route(endpoints.cancelRun, ({ params: { id }, token }) => {
     const { summary } = visibleState(store, token, id);
     if (token?.pullRequests && !summary.pullRequest)
