@@ -50,7 +50,7 @@ describe('a server with a heap of 256 MB refuses by name, and goes on', async ()
     expect(await upload(gzipSync(tarHeader('large', size)))).toMatchObject(refusal(413, 'limit of 8 GB'));
   });
 
-  it('an archive of 100 KB whose links unpack to 1 TB', async () => {
+  it('a small archive whose links unpack to 1 TB', async () => {
     const file = Buffer.concat([tarHeader('0', 16 * MB), Buffer.alloc(16 * MB)]);
     const archive = tarOfMany(2 ** 16, (index) => (index === 0 ? file : tarHeader(String(index), 0, '1', '0')));
     expect(await upload(archive)).toMatchObject(refusal(413, 'limit of 8 GB'));
