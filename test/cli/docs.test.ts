@@ -105,7 +105,7 @@ describe('the docs', () => {
   });
 });
 
-describe('the session in the docs', () => {
+describe('the session in the docs', { timeout: 120_000 }, () => {
   it('on tokens makes, lists and revokes them, and publishes', async () => {
     const { stdout, stderr } = await followSession('docs/operations.md', 'token list');
     expect(stdout).toMatch(

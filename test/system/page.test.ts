@@ -135,6 +135,16 @@ test('the form points at a mistake, previews the plan and starts a run, whose lo
   await soon(squares).toEqual(['○ built']);
 });
 
+test("an edited matrix keeps its run's sources", async () => {
+  const run = await server.run(single('edited', 'make'));
+  await show(page, `runs/${run.id}`);
+  await link('Edit matrix').click();
+  await soon(() => page.getByLabel('Matrix file').inputValue()).toContain('edited');
+  await page.getByLabel('Matrix file').fill(JSON.stringify(single('edited', 'make', 'y')));
+  await button('Start run').click();
+  await soon(squares).toEqual(['○ built']);
+});
+
 test('a run can be cancelled and run again', async () => {
   const run = await server.submit(single('slow', 'wait'));
   await show(page, `runs/${run.id}`);

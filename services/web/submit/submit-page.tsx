@@ -30,7 +30,7 @@ const SWITCHES = [
   ['verify', 'Build twice and compare'],
 ] as const;
 
-/** `from` is a run whose matrix file to start with. */
+/** `from` is a run whose matrix file and uploaded sources to start with. */
 export function SubmitPage({ from }: { from?: string }): VNode {
   useTitle('New run');
   const session = useSession();
@@ -39,10 +39,15 @@ export function SubmitPage({ from }: { from?: string }): VNode {
   const [planned, setPlanned] = useState<{ draft: Draft; preview: Preview }>();
   const action = useAction();
   const earlier = useLoad(
-    async (_, signal) => from && (await client.open(endpoints.runSpec, { params: { id: from }, signal })).text(),
+    async (_, signal) => {
+      if (!from) return undefined;
+      const call = { params: { id: from }, signal };
+      const spec = await (await client.open(endpoints.runSpec, call)).text();
+      return { spec, sources: await client.call(endpoints.runSources, call) };
+    },
     [from],
   );
-  useEffect(() => setDraft((last) => ({ ...last, spec: earlier.value ?? last.spec })), [earlier.value]);
+  useEffect(() => setDraft((last) => ({ ...last, ...earlier.value })), [earlier.value]);
 
   if (!maySubmit(session)) {
     return (
@@ -75,7 +80,7 @@ export function SubmitPage({ from }: { from?: string }): VNode {
           <Editor text={draft.spec} mistakes={mistakes} onText={(spec) => setDraft({ ...draft, spec })} />
           <Problem error={mistakes.length > 0 ? undefined : (action.error ?? earlier.error)} />
           <label class="field">
-            Archive for path sources (tar, gz, bz2, xz or zip)
+            Archive for path sources (tar, gz, bz2, xz or zip){from && ", in place of that run's"}
             <input type="file" onChange={(event) => setDraft({ ...draft, archive: event.currentTarget.files?.[0] })} />
           </label>
           <div class="switches">
