@@ -1,9 +1,17 @@
+import { stripVTControlCharacters } from 'node:util';
 import stringWidth from 'string-width';
+import { flags, marks } from '../table/marks.ts';
 import { plainLine } from './plain-text.ts';
 
-/** Columns that the text takes in a terminal. Measuring is slow, so plain ASCII skips it. */
-export function widthOf(text: string): number {
-  return /^[ -~]*$/.test(text) ? text.length : stringWidth(text);
+const ownSymbols = [...Object.values(marks), ...Object.values(flags)]
+  .map(({ symbol }) => symbol)
+  .filter((symbol) => symbol > '~');
+const narrow = new RegExp(`^[ -~─│…·${ownSymbols.join('')}]*$`, 'u');
+
+/** Columns that the text takes in a terminal. Measuring is slow, so ASCII and our own symbols skip it. */
+export function widthOf(painted: string): number {
+  const text = stripVTControlCharacters(painted);
+  return narrow.test(text) ? text.length : stringWidth(text);
 }
 
 export function widest(widths: number[]): number {
