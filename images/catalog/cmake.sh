@@ -3,6 +3,5 @@
 # shellcheck source=images/catalog/prefix.sh
 . ./prefix.sh
 hide_dependencies 'cmake|make|ninja'
-rm -rf "$PREFIX"/{bin/ccmake,share/terminfo,lib/terminfo}
 mkdir "$PREFIX/tools"
 ln -s -t "$PREFIX/tools" "$PREFIX"/bin/{cmake,ctest,cpack,make,ninja}

@@ -3,6 +3,9 @@ toolchains:
     versions: [3, 4]
     provider: conda
     conda: ['cmake={version}', make, ninja]
+    # Only ccmake needs these.
+    without: [ncurses, libedit]
+    omit: [bin/ccmake]
     script: cmake.sh
     files: [prefix.sh]
     paths: { PATH: ['{prefix}/tools'] }

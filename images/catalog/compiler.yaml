@@ -12,6 +12,17 @@ x-readable-modules:
     petsc: libgfortran5<15,
   }
 
+# Two thirds of the packages' bytes.
+x-unread: &unread
+  - '*-linux-gnu/sysroot/sbin'
+  - '*-linux-gnu/sysroot/usr/@(bin|sbin|share|libexec)'
+  - '*-linux-gnu/sysroot/usr/lib64/@(locale|gconv)'
+  - libexec/gcc/*/*/cc1obj*
+  - bin/*lto-dump
+  - lib/gcc/*/*/plugin/include
+  - lib/lib@(bfd|ctf|ctf-nobfd|opcodes|sframe).a
+  - share/zoneinfo/right
+
 toolchains:
   - axis: compiler
     name: gcc
@@ -22,11 +33,12 @@ toolchains:
       - gxx_impl_{platform}={version}
       - gfortran_impl_{platform}={version}
       - sysroot_{platform}>=2.28
+    omit: *unread
     script: gcc.sh
     files: [prefix.sh]
     substitutes: *readable-modules
     overrides: { 15: { substitutes: {} }, 16: { substitutes: {} } }
-    cacheable: true
+    cacheable: compilers
     env: { CC: '{prefix}/tools/gcc', CXX: '{prefix}/tools/g++', FC: '{prefix}/tools/gfortran', CUDAHOSTCXX: $CXX }
     paths: &paths { PATH: ['{prefix}/tools'], LD_LIBRARY_PATH: ['{prefix}/runtime'] }
     probes: *probes
@@ -45,10 +57,11 @@ toolchains:
       - gfortran_impl_{platform}
       - sysroot_{platform}>=2.28
     pins: ['gcc_impl_{platform}=11']
+    omit: *unread
     script: clang.sh
     files: [gcc.sh, prefix.sh]
     substitutes: *readable-modules
-    cacheable: true
+    cacheable: compilers
     env:
       CC: '{prefix}/tools/clang'
       CXX: '{prefix}/tools/clang++'

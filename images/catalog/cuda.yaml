@@ -26,7 +26,8 @@ toolchains:
       nvtx: [cuda-nvtx-dev]
     constrains: ['cuda-version={version}']
     script: cuda.sh
-    files: [nvcc.sh]
+    files: [nvcc.sh, prefix.sh]
+    cacheable: steps
     vendor: nvidia
     env: { CUDA_HOME: '{prefix}', CUDA_PATH: '{prefix}', CUDACXX: '{prefix}/bin/nvcc' }
     paths:
@@ -64,7 +65,7 @@ toolchains:
     conda: []
     extras: {}
     script: cuda-debian.sh
-    files: [cuda.sh, nvcc.sh]
+    files: [cuda.sh, nvcc.sh, prefix.sh]
     supports: { compilers: { gcc: 11, clang: 14 }, sm: [35, 90], driver: 450 }
     overrides: {}
 

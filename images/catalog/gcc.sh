@@ -1,12 +1,10 @@
 # shellcheck shell=bash
-# Gives the compilers and binutils their plain names, and drops two thirds of the prefix that no build reads.
+# Gives the compilers and binutils their plain names, and drops their libraries' debug information.
 # shellcheck source=images/catalog/prefix.sh
 . ./prefix.sh
 shopt -s nullglob
 mkdir "$PREFIX/tools" "$PREFIX/runtime"
-rm -rf "$PREFIX"/*-linux-gnu/sysroot/{sbin,usr/{bin,sbin,share,libexec,lib64/{locale,gconv}}} \
-  "$PREFIX"/libexec/gcc/*/*/cc1obj* "$PREFIX"/bin/*lto-dump "$PREFIX"/lib/gcc/*/*/plugin/include \
-  "$PREFIX"/include/* "$PREFIX"/lib/lib{bfd,ctf,ctf-nobfd,opcodes,sframe}.a "$PREFIX/share/zoneinfo/right"
+rm -rf "$PREFIX"/include/*
 hide_dependencies '.*(_impl|-devel)_linux-.*|lib(gcc|stdcxx|gfortran|gomp|sanitizer).*|_openmp_mutex|(lib)?clang.*|llvm-openmp'
 
 # The linker looks for an absolute RPATH inside the sysroot, and would miss libraries that a native linker finds.

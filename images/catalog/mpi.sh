@@ -12,4 +12,3 @@ for library in "$PREFIX"/lib/lib{mpi,oshmem,open-pal,open-rte}*.so*; do
 done
 yield_runtime
 hide_dependencies 'openmpi|mpich|mvapich|prrte'
-rm -f "$PREFIX"/lib/ucc/*_{cuda,nccl}* "$PREFIX"/lib/ucx/*perftest*

@@ -24,6 +24,7 @@ x-mpi: &mpi
   provider: conda
   # Without ICU, hwloc's libxml2 is 45 MB smaller and needs no libstdc++.
   pins: [icu<0a0]
+  omit: ['lib/ucc/*_@(cuda|nccl)*', lib/ucx/*perftest*]
   script: mpi.sh
   files: [prefix.sh]
   paths:

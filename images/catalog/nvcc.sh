@@ -22,4 +22,4 @@ digest=$(printf '%s\0' "$PWD" "$@" | sha256sum)
 folder=${TMPDIR:-/tmp}/nvcc-${digest:0:16}
 mkdir "$folder" 2>/dev/null || exec "$nvcc" "$@"
 trap 'rm -rf "$folder"' EXIT
-"$nvcc" --keep --keep-dir "$folder" "$@"
+NVCC_KEPT=$folder "$nvcc" --keep --keep-dir "$folder" "$@"

@@ -31,11 +31,15 @@ yield_runtime() {
   rm -f "$PREFIX"/lib/lib{stdc++,gcc_s,gcc_s_asneeded,gfortran,quadmath,gomp,atomic,itm}.so*
 }
 
-# Writes tools/NAME, which starts a compiler through the compile cache when the build has one.
+# Writes a script that starts a program through a part of the compile cache, when the build has one.
+# Usage: through_cache PART SCRIPT PROGRAM
+through_cache() {
+  rm -f "$2"
+  printf '#!/bin/sh\n[ -x %s ] && exec %s %s "$@"\nexec %s "$@"\n' "/tmp/compatrix/$1"{,} "$3"{,} >"$2"
+  chmod +x "$2"
+}
+
 # Usage: cached_compiler NAME PROGRAM
 cached_compiler() {
-  rm -f "$PREFIX/tools/$1"
-  printf '#!/bin/sh\n[ -x /tmp/compatrix/launcher ] && exec /tmp/compatrix/launcher %s "$@"\nexec %s "$@"\n' \
-    "$2" "$2" >"$PREFIX/tools/$1"
-  chmod +x "$PREFIX/tools/$1"
+  through_cache launcher "$PREFIX/tools/$1" "$2"
 }

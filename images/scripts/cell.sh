@@ -82,6 +82,9 @@ mkdir -p /tmp/home "$KIT"/{probe,loaded} "$WORK" && cd "$WORK" || exit
 # shellcheck source=images/scripts/direct-mode.sh
 . "$KIT/direct-mode.sh"
 prepare_files
+emit ready
+# A shell or an image needs only the container.
+[[ -z $HOLD ]] || { read -r _; exit 0; }
 [[ $KIND == build && $COLLECT ]] && list_files . >"$KIT/before"
 
 step setup "$KIT/probe.sh" || finish

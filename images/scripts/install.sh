@@ -19,6 +19,9 @@ install_into() {
 
 channel=$(micromamba config list channel_alias | sed -n 's/^channel_alias: //p')/conda-forge
 install_into "$PREFIX" "${PACKAGES[@]}"
+for glob in "${OMIT[@]}"; do
+  (cd "$PREFIX" && shopt -s extglob && compgen -G "./$glob" | xargs -r -d '\n' rm -rf) || true
+done
 install_into /tmp/tools "${TOOLS[@]}"
 if [[ $SCRIPT ]]; then
   (cd "$KIT/files" && env PREFIX="$PREFIX" VERSION="$VERSION" TOOLS=/tmp/tools PATH="/tmp/tools/bin:$PATH" bash -e -o pipefail "$SCRIPT") </dev/null

@@ -1,12 +1,7 @@
 #!/bin/sh
 # A cacheable compiler starts through this file when it exists. The settings stay out of the cell's environment,
 # so that a build sees the same variables with and without the cache, and a ccache of its own is left alone.
+case " $* " in *" -c "*) ;; *) exec "$@" ;; esac
 # shellcheck source=/dev/null
 . "${0%/*}/cache-settings.sh"
-# The preprocessor drops spacing that debug information records, so the source's own text enters the key too.
-for argument; do
-  case $argument in
-    *.c | *.cc | *.cpp | *.cxx | *.C) [ -f "$argument" ] && export CCACHE_EXTRAFILES="$argument" ;;
-  esac
-done
-exec /opt/compatrix/compile-cache/bin/ccache "$@"
+exec "$CCACHE" "$@"

@@ -19,5 +19,12 @@ solve() {
   [[ $answer != *'unsupported request'* ]] || emit absent "$(create "${@:2}" 2>&1 | sed -n 's/^.*─ \(.*\) does not exist.*/\1/p')"
 }
 
+# While the index is absent or old, one solve fetches it and the others wait for that.
+exec 9>"$INDEX/.lock"
+flock 9
+fresh=$(find "$INDEX/.fetched" -mmin -60 2>/dev/null)
+[[ -z $fresh ]] || flock -u 9
+
 solve packages "${PACKAGES[@]}"
 solve tools "${TOOLS[@]}"
+[[ $fresh ]] || touch "$INDEX/.fetched"

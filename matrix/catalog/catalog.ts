@@ -130,7 +130,9 @@ export class Catalog {
       vendor,
       device,
       libraries: this.axes.get(axis)?.libraries ?? [],
-      install: installed ? { solve: fill(solve, version, prefix), script: release.script, files } : undefined,
+      install: installed
+        ? { solve: fill(solve, version, prefix), omit: release.omit, script: release.script, files }
+        : undefined,
     };
   }
 }

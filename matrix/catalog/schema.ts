@@ -25,8 +25,8 @@ export const usageShape = {
   setup: z.string().optional(),
   /** Commands that print a version. The one named as the axis must match the label, and all must exit 0. */
   probes: z.record(z.string(), z.string()).optional(),
-  /** Its compilers start through the compile cache when a build has one. */
-  cacheable: z.union([z.boolean(), z.stringbool()]).optional(),
+  /** What of it starts through the compile cache: its C and C++ compilers, or the inner steps of nvcc. */
+  cacheable: choice(['compilers', 'steps']).optional(),
   vendor: choice(['nvidia', 'amd', 'intel']).optional(),
   device: choice(['gpu', 'cpu']).optional(),
 };
@@ -39,6 +39,8 @@ const versionedShape = {
   /** Limits on packages that the solver may or may not choose. */
   pins: words.optional(),
   without: words.optional(),
+  /** Globs of files that no build reads, which are deleted to save disk. */
+  omit: words.optional(),
   script: z.string().optional(),
   files: words.optional(),
   folder: z.string().startsWith('/').optional(),

@@ -22,7 +22,12 @@ export const toolchainSchema = z.object({
   prefix: z.string().optional(),
   libraries: z.array(z.string()),
   install: z
-    .object({ solve: solveRequestSchema, script: z.string().optional(), files: z.record(z.string(), z.string()) })
+    .object({
+      solve: solveRequestSchema,
+      omit: z.array(z.string()).optional(),
+      script: z.string().optional(),
+      files: z.record(z.string(), z.string()),
+    })
     .optional(),
   ...usageShape,
 });

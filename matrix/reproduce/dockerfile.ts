@@ -1,6 +1,6 @@
 import { assignments } from '../cell/shell-text.ts';
 import { InputError } from '../input-error.ts';
-import type { BasePin } from '../tasks/pins.ts';
+import { type BasePin, installValues } from '../tasks/pins.ts';
 import type { Environment } from '../tasks/task.ts';
 import { type ImageSettings, type Installed, installedOf, OPEN_FOLDERS } from './baked-image.ts';
 
@@ -18,11 +18,12 @@ export function buildContext(
   };
 }
 
-function kitOf({ axis, prefix, version, install }: Installed): [path: string, text: string][] {
+function kitOf(toolchain: Installed): [path: string, text: string][] {
+  const { axis, install } = toolchain;
   const strange = [axis, ...Object.keys(install?.files ?? {})].find((name) => name.split(/[/\\]/).includes('..'));
   if (strange) throw new Error(`The toolchain's file "${strange}" lies outside its folder.`);
   return [
-    [`toolchains/${axis}/job.sh`, assignments({ PREFIX: prefix, VERSION: version, SCRIPT: install?.script })],
+    [`toolchains/${axis}/job.sh`, assignments(installValues(toolchain))],
     ...Object.entries(install?.files ?? {}).map(([name, text]): [string, string] => [
       `toolchains/${axis}/files/${name}`,
       text,

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { SolveRequest, Toolchain } from '../catalog/toolchain.ts';
 import { toolchainSchema } from '../catalog/toolchain.ts';
+import type { ShellValues } from '../cell/shell-text.ts';
 import { digestOf, digestSchema } from '../digest.ts';
 
 export const platformSchema = z.object({
@@ -52,8 +53,23 @@ export type PinnedToolchain = z.infer<typeof pinnedToolchainSchema>;
 export function pinToolchain(toolchain: Toolchain, solution?: Solution): PinnedToolchain {
   const { prefix, version, install } = toolchain;
   const contents =
-    install && digestOf({ prefix, solution, script: install.script && [install.script, install.files, version] });
+    install &&
+    digestOf({
+      prefix,
+      solution,
+      omit: install.omit,
+      script: install.script && [install.script, install.files, version],
+    });
   return { ...toolchain, solution, contents, id: digestOf({ toolchain, solution }) };
+}
+
+/** What images/scripts/install.sh is told of a toolchain, beside its packages. */
+export function installValues({
+  prefix,
+  version,
+  install,
+}: Pick<Toolchain, 'prefix' | 'version' | 'install'>): ShellValues {
+  return { PREFIX: prefix, VERSION: version, OMIT: install?.omit ?? [], SCRIPT: install?.script };
 }
 
 export function solveKey(request: SolveRequest, { arch, glibc }: Platform): string {

@@ -74,9 +74,19 @@ export function needOf(task: Task): Need {
   return { arch: task.environment.base.arch, gpus: task.kind === 'test' ? task.gpus : undefined };
 }
 
-/** Builds with the same name here compile much the same files, so the first of them warms the cache for the rest. */
-export function siblingGroup({ environment, compileCache, configure, build }: BuildTask): string | undefined {
-  const compilers = environment.toolchains.flatMap(({ cacheable, id }) => (cacheable ? [id] : []));
+export function cachedContents({ environment }: BuildTask, part: 'compilers' | 'steps'): string[] {
+  return environment.toolchains.flatMap(({ cacheable, contents, id }) => (cacheable === part ? [contents ?? id] : []));
+}
+
+/**
+ * Builds that share a name here compile much the same files, so the first of them warms the cache for the rest:
+ * C and C++ for the first name, and CUDA for the second.
+ */
+export function siblingGroups(task: Task): string[] {
+  if (task.kind !== 'build' || !task.compileCache) return [];
+  const { environment, configure, build } = task;
   const { base, sources, variables } = environment;
-  return compileCache && digestOf({ base: base.content, sources, variables, compilers, configure, build });
+  const compilers = cachedContents(task, 'compilers');
+  const wide = digestOf({ base: base.content, sources, variables, compilers, configure, build });
+  return [wide, ...cachedContents(task, 'steps').map((toolkit) => wide + toolkit)];
 }

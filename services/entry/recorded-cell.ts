@@ -5,7 +5,7 @@ import { cellId } from '../cli/lookup.ts';
 import { bodyStream } from '../contract/body-stream.ts';
 import { cellEndpoints, type CellInputs } from '../contract/cell-endpoints.ts';
 import { endpoints } from '../contract/endpoints.ts';
-import type { Origin } from '../worker/reproduce/open-cell.ts';
+import type { Origin } from '../worker/cell/fetched-cell.ts';
 import { connect } from './connect.ts';
 
 export interface RecordedCell extends CellInputs {

@@ -9,8 +9,9 @@ import { persistently } from '../contract/retry.ts';
 import { messageOf } from '../contract/setup-error.ts';
 import { type Assignment, workerEndpoints as api } from '../contract/worker-endpoints.ts';
 import { pinnedName } from './bases/bases.ts';
-import { CellRunner, type Courier, type Workshop } from './cell/cell-runner.ts';
+import { CellRunner, type Courier } from './cell/cell-runner.ts';
 import { PermanentFault } from './permanent-fault.ts';
+import type { Workshop } from './workshop.ts';
 
 const ENGINE_RESTART_MS = 120_000;
 

@@ -27,7 +27,7 @@ export interface ScriptJob {
 
 export interface RunningScript {
   container: Container;
-  output: AsyncIterable<ScriptOutput>;
+  output: AsyncIterableIterator<ScriptOutput>;
 }
 
 /** Starts the job, hands it to `use`, and leaves no container behind. */

@@ -7,13 +7,12 @@ import { HARNESS } from '../contract/installation.ts';
 import type { WorkerProfile } from '../contract/resources.ts';
 import { type Heartbeat, HEARTBEAT_MS, workerEndpoints } from '../contract/worker-endpoints.ts';
 import { Attempt } from './attempt.ts';
-import type { Workshop } from './cell/cell-runner.ts';
 import { defaultSlots } from './cell/cpu-share.ts';
 import type { Engine } from './engine/engine.ts';
 import { discoverGpus } from './gpus/discover.ts';
 import type { WorkerSettings } from './settings.ts';
 import { Subscriptions } from './subscriptions.ts';
-import { openWorkshop } from './workshop.ts';
+import { openWorkshop, type Workshop } from './workshop.ts';
 
 const TIDY_MS = 30_000;
 /** A run that needs more than the budget would otherwise install its toolchains over and over. */

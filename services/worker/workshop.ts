@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { Bases } from './bases/bases.ts';
-import type { Workshop } from './cell/cell-runner.ts';
 import { CpuShare } from './cell/cpu-share.ts';
 import { Downloads } from './downloads.ts';
 import type { Engine } from './engine/engine.ts';
@@ -8,6 +7,20 @@ import { Eviction } from './eviction.ts';
 import { GpuPool, type ProvenGpu } from './gpus/gpu-pool.ts';
 import type { WorkerSettings } from './settings.ts';
 import { Installer } from './toolchains/installer.ts';
+
+/** The parts of a worker that a cell needs. */
+export interface Workshop {
+  engine: Engine;
+  bases: Bases;
+  installer: Installer;
+  downloads: Downloads;
+  eviction: Eviction;
+  cpu: CpuShare;
+  gpus: GpuPool;
+}
+
+/** For a command that handles no signal: when one ends the process, its containers end with it. */
+export const untilExit: AbortSignal = new AbortController().signal;
 
 export function openWorkshop(
   engine: Engine,

@@ -18,6 +18,7 @@ interface State {
 const value = (text: string) => `int value(void) { return ${text}; }\n`;
 const optional = (header: string) => `#if __has_include(${header})\n${value('1')}#else\n${value('2')}#endif\n`;
 const host = (text: string) => `__global__ void kernel() {}\n#ifndef __CUDA_ARCH__\n${text}#endif\n`;
+const device = (text: string) => `__global__ void kernel(int *a) { *a = ${text}; }\n`;
 const generator = (name: string) => `#include <stdio.h>\nint main(void) { return !fopen("${name}", "w"); }\n`;
 const fallthrough = (remark: string) =>
   `int f(int a) { switch (a) { case 1: a++; ${remark}\ncase 2: return a; } return 0; }\n`;
@@ -55,6 +56,10 @@ const changes: Record<string, [State, State]> = {
     { files: { 'a.h': fallthrough('') } },
   ],
   spacing: [{ files: { 'a.c': value('1') } }, { files: { 'a.c': value('    1') } }],
+  'spacing in a header': [
+    { files: { 'a.c': '#include "a.h"', 'a.h': value('6') } },
+    { files: { 'a.h': value('    6') } },
+  ],
   'compiler at the same path': [{ files: { 'a.c': value('1') } }, { matrix: { compiler: 'gcc-14' } }],
   'compiler behind mpicc': [
     { files: { 'a.c': value('1') }, build: mpicc, matrix: { mpi: 'mpich-4.3' } },
@@ -73,6 +78,14 @@ const changes: Record<string, [State, State]> = {
     { files: { 'a.cu': host(value('1')) }, build: nvcc, matrix: cuda },
     { files: { 'a.cu': host('a syntax error;\n') } },
   ],
+  'device code in a header': [
+    { files: { 'a.cu': '#include "a.cuh"', 'a.cuh': device('1') }, build: nvcc, matrix: cuda },
+    { files: { 'a.cuh': device('2') } },
+  ],
+  'option of ptxas': [
+    { files: { 'a.cu': device('3') }, build: `${nvcc} -Xptxas $LEVEL`, matrix: cuda, env: { LEVEL: '-O3' } },
+    { env: { LEVEL: '-O0' } },
+  ],
   'nvcc variable': [
     { files: { 'a.cu': host(value('N')) }, build: nvcc, matrix: cuda, env: { NVCC_PREPEND_FLAGS: '-DN=1' } },
     { env: { NVCC_PREPEND_FLAGS: '-DN=2' } },
@@ -86,6 +99,10 @@ const changes: Record<string, [State, State]> = {
 /** And changes after which the object must come from the cache. */
 const harmless: Record<string, [State, State]> = {
   'another file': [{ files: { 'a.c': value('7'), notes: '1' } }, { files: { notes: '2' } }],
+  'unused definition': [
+    { files: { 'a.c': `#include "a.h"\n${value('10')}`, 'a.h': '#define V 1\n' } },
+    { files: { 'a.h': '#define V 2\n' } },
+  ],
   'another cuda': [{ files: { 'a.c': value('8') }, matrix: cuda }, { matrix: { cuda: '13.0' } }],
   'behind mpicc': [
     { files: { 'a.c': value('9'), notes: '1' }, build: mpicc, matrix: { mpi: 'openmpi-5.0' } },
@@ -93,10 +110,20 @@ const harmless: Record<string, [State, State]> = {
   ],
 };
 
+/** The same for all that nvcc runs but the preprocessor. Its warning must be printed, and its PTX written, again. */
+const anotherMpi: [State, State] = [
+  {
+    files: { 'a.cu': device('5; int unused') },
+    build: `${nvcc} -G 2>said; grep 'never referenced' said; nvcc -ptx a.cu; test -s a.ptx`,
+    matrix: { ...cuda, mpi: 'mpich-4.3' },
+  },
+  { matrix: { mpi: 'openmpi-5.0' } },
+];
+
 const folder = folderWith();
 
 function write(changed: boolean) {
-  const targets = Object.entries({ ...changes, ...harmless }).map(([name, [before, after]], index) => {
+  const targets = Object.entries({ ...changes, ...harmless, anotherMpi }).map(([name, [before, after]], index) => {
     const { files = {}, build = cc, env, executable } = changed ? { ...before, ...after } : before;
     const path = join(folder, String(index));
     for (const [file, text] of Object.entries(files)) {
@@ -142,6 +169,7 @@ describe('the compile cache', () => {
     for (const name of Object.keys(changes)) expect(verdicts(afresh)[name], name).not.toEqual(verdicts(first)[name]);
     for (const name of Object.keys(harmless))
       expect(byTarget(warm)[name], name).toMatchObject({ buildReused: false, compileCache: { hits: 1, misses: 0 } });
+    expect(byTarget(warm).anotherMpi).toMatchObject({ status: 'built', compileCache: { hits: 4, misses: 0 } });
     expect(byTarget(warm)["nvcc's host compiler"]).toMatchObject({
       status: 'failed',
       cause: 'cuda-host-compiler-unsupported',

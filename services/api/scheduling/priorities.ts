@@ -1,6 +1,6 @@
-import { siblingGroup, type Task } from '../../../matrix/tasks/task.ts';
+import { siblingGroups, type Task } from '../../../matrix/tasks/task.ts';
 
-/** How many places a build falls back when a sibling that will warm its compile cache is ahead of it. */
+/** How many places a build falls back for each group in which a sibling that will warm its cache is ahead. */
 const SIBLING_PLACES = 16;
 const LOWEST = 2 ** 20;
 
@@ -9,8 +9,8 @@ export class Priorities {
   private readonly open = new Map<string, number>();
 
   enter(project: string | undefined, task: Task): number {
-    const [place = 0, siblings = 0] = this.count(project, task, 1);
-    return Math.min(place + (siblings > 1 ? SIBLING_PLACES : 0), LOWEST);
+    const [place = 0, ...groups] = this.count(project, task, 1);
+    return Math.min(place + SIBLING_PLACES * groups.filter((size) => size > 1).length, LOWEST);
   }
 
   leave(project: string | undefined, task: Task): void {
@@ -18,9 +18,8 @@ export class Priorities {
   }
 
   private count(project = '', task: Task, change: number): number[] {
-    const group = task.kind === 'build' ? siblingGroup(task) : undefined;
     // Tests stand in a line of their own, so that cells end one by one and not all after the last build.
-    return [`${project} ${task.kind}`, ...(group ? [`${project}/${group}`] : [])].map((name) => {
+    return [`${project} ${task.kind}`, ...siblingGroups(task).map((group) => `${project}/${group}`)].map((name) => {
       const count = (this.open.get(name) ?? 0) + change;
       if (count > 0) this.open.set(name, count);
       else this.open.delete(name);

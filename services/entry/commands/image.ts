@@ -12,10 +12,10 @@ import { buildContext } from '../../../matrix/reproduce/dockerfile.ts';
 import { describeCombination } from '../../../matrix/result.ts';
 import { type Formatted, note, printResult } from '../../cli/output.ts';
 import { containerScript } from '../../contract/installation.ts';
+import { FetchedCell } from '../../worker/cell/fetched-cell.ts';
 import { findEngine } from '../../worker/engine/find-engine.ts';
 import { Baker } from '../../worker/reproduce/bake.ts';
-import { fetchCell, untilExit } from '../../worker/reproduce/open-cell.ts';
-import { openWorkshop } from '../../worker/workshop.ts';
+import { openWorkshop, untilExit } from '../../worker/workshop.ts';
 import { chosenTest, withRecordedCell } from '../recorded-cell.ts';
 import { readSettings, workerSettings } from '../settings.ts';
 
@@ -41,7 +41,7 @@ export async function image(typed: string, flags: ImageFlags): Promise<void> {
     const environment = flags.test ? chosenTest(recorded, flags.test).environment : withRuntimes(build, tests);
     const name = tag ?? defaultImageName(result.project, result);
     const shop = openWorkshop(await findEngine(), settings, [], untilExit);
-    const cell = await fetchCell(shop, origin, {
+    const cell = await FetchedCell.fetch(shop, origin, {
       ...build,
       environment: { ...environment, sources: [], setup: undefined },
     });

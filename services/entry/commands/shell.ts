@@ -2,12 +2,12 @@ import { describeCombination } from '../../../matrix/result.ts';
 import { canServe, describeNeed, type GpuNeed } from '../../../matrix/tasks/need.ts';
 import type { CellTask } from '../../../matrix/tasks/task.ts';
 import { note } from '../../cli/output.ts';
+import { FetchedCell } from '../../worker/cell/fetched-cell.ts';
 import { stepsOf } from '../../worker/cell/kit.ts';
 import { findEngine } from '../../worker/engine/find-engine.ts';
 import { discoverGpus } from '../../worker/gpus/discover.ts';
-import { fetchCell, untilExit } from '../../worker/reproduce/open-cell.ts';
 import { visitCell } from '../../worker/reproduce/shell.ts';
-import { openWorkshop } from '../../worker/workshop.ts';
+import { openWorkshop, untilExit } from '../../worker/workshop.ts';
 import { chosenTest, withRecordedCell } from '../recorded-cell.ts';
 import { readSettings, workerSettings } from '../settings.ts';
 
@@ -38,7 +38,8 @@ export async function shell(typed: string, command: string[], flags: ShellFlags)
     if (need !== wanted)
       note(`This machine lacks ${describeNeed({ gpus: wanted })}, so the shell has ${need ? 'another' : 'no GPU'}.`);
     const shop = openWorkshop(engine, settings, gpus, untilExit);
-    return { shop, cell: await fetchCell(shop, recorded.origin, task), steps, need };
+    await shop.downloads.trim();
+    return { shop, cell: await FetchedCell.fetch(shop, recorded.origin, task), steps, need };
   });
   return shop.gpus.lease(need, untilExit, (lease) =>
     visitCell(shop, cell, { command, steps, lease, signal: untilExit }),

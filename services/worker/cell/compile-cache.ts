@@ -2,12 +2,13 @@ import { KIT_FOLDER } from '../../../matrix/cell/environment-script.ts';
 import { assignments, type ShellValues } from '../../../matrix/cell/shell-text.ts';
 import { digestOf } from '../../../matrix/digest.ts';
 import { pinToolchain, type PinnedToolchain } from '../../../matrix/tasks/pins.ts';
-import { type BuildTask, taskKey } from '../../../matrix/tasks/task.ts';
+import { type BuildTask, cachedContents, taskKey } from '../../../matrix/tasks/task.ts';
 import { containerScript, HARNESS } from '../../contract/installation.ts';
 import type { Mount } from '../engine/engine.ts';
 import { mountOf } from '../toolchains/volumes.ts';
 
 const STORE = '/opt/compatrix/cache';
+const PROGRAMS = ['launcher', 'preprocess', 'cached-step'];
 
 export interface CompileCache {
   /** ccache, and the project's store. */
@@ -21,11 +22,11 @@ export interface CompileCache {
 export function compileCacheFor(task: BuildTask, project: string): CompileCache | undefined {
   const { compileCache, environment } = task;
   if (!compileCache) return undefined;
-  const compilers = digestOf([
-    environment.base.content,
-    ...environment.toolchains.flatMap(({ cacheable, contents }) => (cacheable ? [contents] : [])),
-  ]);
+  const compilers = digestOf([environment.base.content, ...cachedContents(task, 'compilers')]);
+  const [ccache, store] = [compileCache.toolchain, storeOf(project)];
   const settings = {
+    CCACHE: `${ccache.prefix}/bin/ccache`,
+    TOOLKITS: cachedContents(task, 'steps').join(),
     CCACHE_CONFIGPATH: '/dev/null',
     CCACHE_DIR: STORE,
     CCACHE_TEMPDIR: `${KIT_FOLDER}/ccache`,
@@ -33,17 +34,19 @@ export function compileCacheFor(task: BuildTask, project: string): CompileCache 
     CCACHE_COMPILERCHECK: `string:${compilers}`,
     CCACHE_NAMESPACE: compilers,
     CCACHE_NODIRECT: 1,
-    CCACHE_COMMENTS: 1,
+    CCACHE_PREFIX_CPP: `${KIT_FOLDER}/preprocess`,
     ...(compileCache.readOnly && { CCACHE_READONLY: 1 }),
   };
-  const [ccache, store] = [compileCache.toolchain, storeOf(project)];
   // All that the build depends on, but for the text of its sources.
   const setting = taskKey({ ...task, environment: { ...environment, sources: [] } }, HARNESS).slice(0, 32);
   return {
     values: { DIRECT_RECORDS: compileCache.readOnly ? '' : `${STORE}/direct-${setting}` },
     toolchains: [ccache, store],
     mounts: [...mountOf(ccache), ...mountOf(store).map((mount) => ({ ...mount, writable: !compileCache.readOnly }))],
-    files: { launcher: containerScript('launcher.sh'), 'cache-settings.sh': assignments(settings, 'export') },
+    files: {
+      ...Object.fromEntries(PROGRAMS.map((name) => [name, containerScript(`${name}.sh`)])),
+      'cache-settings.sh': assignments(settings, 'export'),
+    },
   };
 }
 

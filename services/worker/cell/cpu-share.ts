@@ -4,6 +4,7 @@ import { remember } from '../../../matrix/memoize.ts';
 import type { EngineInfo } from '../engine/engine.ts';
 
 const GB = 2 ** 30;
+const MOST_GROUPS = 1000;
 
 /** One more than the cores, since starting a container is mostly waiting. */
 export function defaultSlots({ cores, memory }: EngineInfo): number {
@@ -12,7 +13,7 @@ export function defaultSlots({ cores, memory }: EngineInfo): number {
 
 interface Claim {
   /** Of builds that compile much the same files. */
-  group?: string;
+  groups?: string[];
   /** The task's own limit, which our choice of jobs must not make it pass. */
   memory: number;
   signal: AbortSignal;
@@ -22,7 +23,7 @@ interface Claim {
 export class CpuShare {
   private held = 0;
   private waiting = 0;
-  private readonly firstOfGroup = new Map<string, Promise<unknown>>();
+  private readonly firstOfGroup = new Map<string, Promise<void>>();
 
   constructor(private readonly info: EngineInfo) {}
 
@@ -37,20 +38,30 @@ export class CpuShare {
   }
 
   /** The first build of a group runs alone, and its siblings then find its objects in the compile cache. */
-  async run<T>({ group, memory, signal }: Claim, work: (jobs: number) => Promise<T>): Promise<T> {
-    const first = group === undefined ? undefined : this.firstOfGroup.get(group);
-    if (first) {
+  run<T>({ groups = [], memory, signal }: Claim, work: (jobs: number) => Promise<T>): Promise<T> {
+    const firsts = groups.flatMap((group) => this.firstOfGroup.get(group) ?? []);
+    const running = this.after(firsts, signal).then(() => work(this.jobs(memory)));
+    const ended = running.then(
+      () => undefined,
+      () => undefined,
+    );
+    for (const group of groups) void remember(this.firstOfGroup, group, () => ended);
+    for (const group of this.firstOfGroup.keys()) {
+      if (this.firstOfGroup.size <= MOST_GROUPS) break;
+      this.firstOfGroup.delete(group);
+    }
+    return running;
+  }
+
+  private async after(firsts: Promise<void>[], signal: AbortSignal): Promise<void> {
+    if (firsts.length > 0) {
       this.waiting++;
-      await Promise.race([first, signal.aborted || once(signal, 'abort')]);
+      await Promise.race([Promise.all(firsts), signal.aborted || once(signal, 'abort')]);
       this.waiting--;
       signal.throwIfAborted();
     }
     // After a turn, so that siblings which were released together count each other.
-    const running = setImmediate().then(() => work(this.jobs(memory)));
-    if (group !== undefined)
-      void remember(this.firstOfGroup, group, () => running.catch(() => undefined).then(() => undefined));
-    if (this.firstOfGroup.size > 1000) this.firstOfGroup.delete(this.firstOfGroup.keys().next().value ?? '');
-    return running;
+    await setImmediate();
   }
 
   private jobs(limit: number): number {

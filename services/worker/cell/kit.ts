@@ -55,6 +55,7 @@ export function cellKit(
       COLLECT: build && keep.length + build.artifacts.length > 0 ? 'yes' : '',
       JUNIT: task.kind === 'test' ? task.junit : '',
       DIRECT_RECORDS: '',
+      HOLD: '',
       MOST_ARTIFACTS: limits.artifacts,
       REPORT_BYTES: limits.reportBytes,
     },
@@ -86,11 +87,10 @@ export function cellContainer(
   image: string,
   engine: EngineInfo,
   lease?: GpuLease,
-): ScriptJob['container'] {
+): Omit<ScriptJob['container'], 'purpose'> {
   return {
     image,
     user: CELL_USER,
-    purpose: task.kind,
     hostname: task.kind === 'build' && task.twin ? TWIN_HOSTNAME : CELL_HOSTNAME,
     mounts: task.environment.toolchains.flatMap(mountOf),
     limits: { memory: memoryOf(task, engine), shm: task.limits.shm, processes: limits.processes },

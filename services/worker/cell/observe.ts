@@ -113,7 +113,7 @@ export async function observe(
     clearInterval(diskWatch);
   }
   endStep();
-  if (observed.exceeded || observed.events.has('not-installed')) return observed;
+  if (observed.exceeded) return observed;
   const exitCode = await container.gone;
   if (exitCode !== 0 || !observed.events.has('finished'))
     throw new Error(`The cell's container ended early, with exit code ${exitCode}.`);

@@ -11,10 +11,10 @@ import {
 } from '../../../matrix/reproduce/baked-image.ts';
 import { fileChunks } from '../../contract/file-chunks.ts';
 import { containerScript } from '../../contract/installation.ts';
-import type { Workshop } from '../cell/cell-runner.ts';
+import type { FetchedCell } from '../cell/fetched-cell.ts';
 import type { Container } from '../engine/engine.ts';
+import type { Workshop } from '../workshop.ts';
 import { extendedImage, type Layer } from './image-archive.ts';
-import { type Fetched, withOpenCell } from './open-cell.ts';
 
 const VARIABLES = 'bake-variables.sh';
 
@@ -22,14 +22,19 @@ const VARIABLES = 'bake-variables.sh';
 export class Baker {
   private constructor(
     private readonly shop: Workshop,
-    private readonly cell: Fetched,
+    private readonly cell: FetchedCell,
     private readonly container: Container,
   ) {}
 
-  static open<T>(shop: Workshop, cell: Fetched, signal: AbortSignal, use: (baker: Baker) => Promise<T>): Promise<T> {
+  static open<T>(
+    shop: Workshop,
+    cell: FetchedCell,
+    signal: AbortSignal,
+    use: (baker: Baker) => Promise<T>,
+  ): Promise<T> {
     // Steps say `make -j$JOBS`, which would start jobs without limit if it were unset.
     const opening = { preamble: 'export JOBS=1\n', files: { [VARIABLES]: containerScript(VARIABLES) }, signal };
-    return withOpenCell(shop, cell, opening, (container) => use(new Baker(shop, cell, container)));
+    return cell.hold(opening, (container) => use(new Baker(shop, cell, container)));
   }
 
   /** What the cell's environment script sets, as observed in the container. */

@@ -2,11 +2,11 @@ import { pipeline } from 'node:stream/promises';
 import { KIT_FOLDER, WORK_FOLDER } from '../../../matrix/cell/environment-script.ts';
 import { assignments } from '../../../matrix/cell/shell-text.ts';
 import { containerScript } from '../../contract/installation.ts';
-import type { Workshop } from '../cell/cell-runner.ts';
+import type { FetchedCell } from '../cell/fetched-cell.ts';
 import { memoryOf, parallelism } from '../cell/kit.ts';
 import type { Session } from '../engine/session.ts';
 import type { GpuLease } from '../gpus/gpu-pool.ts';
-import { type Fetched, withOpenCell } from './open-cell.ts';
+import type { Workshop } from '../workshop.ts';
 
 const ENTER = `${KIT_FOLDER}/shell-enter.sh`;
 
@@ -20,7 +20,7 @@ export interface Visit {
 }
 
 /** Joins this process's standard streams to a shell or a command in the cell, and gives its exit code. */
-export async function visitCell(shop: Workshop, cell: Fetched, visit: Visit): Promise<number> {
+export async function visitCell(shop: Workshop, cell: FetchedCell, visit: Visit): Promise<number> {
   const { command, steps, lease, signal } = visit;
   const { stdin, stdout, stderr, env } = process;
   const terminal = stdin.isTTY === true && (command.length === 0 || (stdout.isTTY && stderr.isTTY));
@@ -36,7 +36,7 @@ export async function visitCell(shop: Workshop, cell: Fetched, visit: Visit): Pr
   const preamble = await shop.cpu.run({ memory: memoryOf(cell.task, shop.engine.info), signal }, (jobs) =>
     Promise.resolve(parallelism(jobs)),
   );
-  return withOpenCell(shop, cell, { preamble, files, lease, signal }, async (container) => {
+  return cell.hold({ preamble, files, lease, signal }, async (container) => {
     const session = await shop.engine.enter(container, {
       command: terminal && command.length === 0 ? ['bash', '--rcfile', ENTER, '-i'] : ['bash', ENTER, ...command],
       terminal,

@@ -4,7 +4,13 @@ import { neededPackages, solvedPackageSchema } from '../../../matrix/catalog/nee
 import type { SolveRequest } from '../../../matrix/catalog/toolchain.ts';
 import type { ShellValues } from '../../../matrix/cell/shell-text.ts';
 import { shareWork } from '../../../matrix/memoize.ts';
-import { type PinnedToolchain, type Platform, type Solution, toolchainVolume } from '../../../matrix/tasks/pins.ts';
+import {
+  installValues,
+  type PinnedToolchain,
+  type Platform,
+  type Solution,
+  toolchainVolume,
+} from '../../../matrix/tasks/pins.ts';
 import { containerScript } from '../../contract/installation.ts';
 import { installerImage } from '../bases/images.ts';
 import type { ContainerSpec, Engine } from '../engine/engine.ts';
@@ -22,15 +28,10 @@ const answerSchema = z.object({
   actions: z.object({ LINK: z.array(solvedPackageSchema) }).optional(),
 });
 
-/** What images/scripts/install.sh is told of a toolchain. */
-export function installValues({ prefix, version, solution, install }: PinnedToolchain): ShellValues {
-  return {
-    PREFIX: prefix,
-    VERSION: version,
-    SCRIPT: install?.script,
-    PACKAGES: solution?.packages ?? [],
-    TOOLS: solution?.tools ?? [],
-  };
+/** All that images/scripts/install.sh is told of a toolchain. */
+export function installJob(toolchain: PinnedToolchain): ShellValues {
+  const { packages = [], tools = [] } = toolchain.solution ?? {};
+  return { ...installValues(toolchain), PACKAGES: packages, TOOLS: tools };
 }
 
 /** Solves toolchains and installs them into volumes, in containers that can reach conda-forge. */
@@ -117,7 +118,7 @@ export class Installer {
         locks: [volume],
         mounts: mountOf(toolchain).map((mount) => ({ ...mount, writable: true })),
       };
-      const values = installValues(toolchain);
+      const values = installJob(toolchain);
       const files = Object.fromEntries(
         Object.entries(install?.files ?? {}).map(([name, text]) => [`files/${name}`, text]),
       );
