@@ -10,7 +10,7 @@ import { shipped } from '../../services/contract/installation.ts';
 import { BOOTSTRAPPED_INSTALLER } from '../../services/worker/bases/images.ts';
 import { archivesOf, stepsOf } from '../../services/worker/cell/kit.ts';
 import { siteFiles } from '../../services/worker/site.ts';
-import { installValues } from '../../services/worker/toolchains/installer.ts';
+import { installJob } from '../../services/worker/toolchains/installer.ts';
 import { newFolder } from './measure.ts';
 
 /** As images are usually layered: CUDA at the bottom, then the compiler, then MPI. */
@@ -71,7 +71,10 @@ export class Baseline {
 
   private layer(toolchain: PinnedToolchain): string {
     const { contents = '', install } = toolchain;
-    const files = { ...install?.files, 'job.sh': assignments(installValues(toolchain)) };
+    const files = {
+      ...install?.files,
+      'job.sh': assignments(installJob(toolchain)),
+    };
     if (!existsSync(join(this.context, contents)))
       for (const [name, text] of Object.entries(files)) this.write(join(contents, name), text);
     if (!existsSync(join(this.context, 'layer.sh')))

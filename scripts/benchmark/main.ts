@@ -9,7 +9,6 @@ const rows: Record<string, () => Promise<void>> = {
   forty: () =>
     coldAndAgain(
       heat({ cuda: ['12.0', '12.4', '12.6', '12.9', '13.0'], compiler: ['gcc-12', 'gcc-13', 'gcc-14'], mpi }),
-      false,
     ),
   openmm,
   noop: noOps,

@@ -11,6 +11,13 @@ export async function timed<T>(work: () => Promise<T>): Promise<{ seconds: numbe
   return { seconds: (performance.now() - started) / 1000, result };
 }
 
+/** The median of five timings. */
+export async function median(work: () => Promise<unknown>): Promise<number> {
+  const times: number[] = [];
+  while (times.length < 5) times.push((await timed(work)).seconds);
+  return times.sort((a, b) => a - b)[2] ?? NaN;
+}
+
 export function printRow(work: string, theirs: number, ours: number, unit = 's'): void {
   const shown = (figure: number): string => `${figure.toFixed(figure < 10 ? 2 : 1)} ${unit}`;
   console.log(`| ${work} | ${shown(theirs)} | ${shown(ours)} | ${(theirs / ours).toFixed(1)}x |`);

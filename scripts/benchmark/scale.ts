@@ -9,7 +9,7 @@ import { SERVER_FILE } from '../../services/entry/commands/worker.ts';
 import { packFiles } from '../../services/worker/script.ts';
 import { report, startScriptedWorker } from '../../test/support/scripted-worker.ts';
 import { BIN } from './contender.ts';
-import { newFolder, printRow, timed } from './measure.ts';
+import { median, newFolder, printRow, timed } from './measure.ts';
 
 const numbers = (count: number): string[] => Array.from({ length: count }, (_, index) => String(index));
 
@@ -60,8 +60,8 @@ async function serveCells(count: number): Promise<Record<string, number>> {
     const run = await timed(async () => {
       for await (const update of followRun(client, params.id)) worker.tasks.length = update.cells.length = 0;
     });
-    const table = async (format: string): Promise<number> =>
-      (await timed(async () => (await client.open(endpoints.runTable, { params, query: { format } })).text())).seconds;
+    const table = (format: string): Promise<number> =>
+      median(async () => (await client.open(endpoints.runTable, { params, query: { format } })).text());
     const tables = {
       'table as JSON': await table('json'),
       'table for a terminal': await table('terminal'),

@@ -1,4 +1,4 @@
-import { appendFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import pLimit from 'p-limit';
@@ -14,7 +14,7 @@ import { openWorkshop } from '../../services/worker/workshop.ts';
 import { readSettings, workerSettings } from '../../services/entry/settings.ts';
 import { Baseline, DOCKER } from './baseline.ts';
 import { BIN, jobsOf, runCompatrix } from './contender.ts';
-import { newFolder, printRow, timed, withEmptyEngine } from './measure.ts';
+import { median, newFolder, printRow, timed, withEmptyEngine } from './measure.ts';
 
 const engine = await findEngine();
 const { cores } = engine.info;
@@ -27,26 +27,35 @@ function project(spec: object, source?: string): string {
   return folder;
 }
 
-/** With nothing installed, and then again with nothing changed. compatrix also has to solve what the baseline is handed. */
-export async function coldAndAgain(file: string, again = true): Promise<void> {
-  const ours = await withEmptyEngine(async (bench) => {
-    const cold = await timed(() => runCompatrix(file, bench.env));
-    const disk = await bench.disk();
-    const repeats = [];
-    for (let count = 0; count < 5; count++) repeats.push((await timed(() => runCompatrix(file, bench.env))).seconds);
-    return {
-      cold: cold.seconds,
-      disk,
-      again: repeats.sort((a, b) => a - b)[2] ?? NaN,
-      jobs: await jobsOf(cold.result, bench.env),
-    };
+/**
+ * With nothing installed, and then again with nothing changed. The baseline is handed solved packages, so compatrix is
+ * timed both solving them and with a lock file.
+ */
+export async function coldAndAgain(given: string): Promise<void> {
+  const file = newFolder();
+  cpSync(given, file, { recursive: true });
+  const lock = join(file, 'compatrix.lock');
+  rmSync(lock, { force: true });
+  const solving = await withEmptyEngine(async ({ env }) => {
+    const { seconds } = await timed(() => runCompatrix(file, env));
+    await execa('node', [BIN, 'lock', file], { env });
+    return seconds;
   });
+  const ours = await withEmptyEngine(async (bench) => {
+    const { seconds: cold, result } = await timed(() => runCompatrix(file, bench.env));
+    const disk = await bench.disk();
+    const again = await median(() => runCompatrix(file, bench.env));
+    return { cold, disk, again, jobs: await jobsOf(result, bench.env) };
+  });
+  const cells = `${ours.jobs.length} cells`;
   await withEmptyEngine(async (bench) => {
     const baseline = new Baseline(bench.env, slots, cores);
-    const cells = `${ours.jobs.length} cells`;
-    printRow(`${cells}, nothing installed`, (await timed(() => baseline.run(ours.jobs))).seconds, ours.cold);
+    const run = async (): Promise<number> => (await timed(() => baseline.run(ours.jobs))).seconds;
+    const cold = await run();
+    printRow(`${cells}, nothing installed`, cold, ours.cold);
+    printRow(`${cells}, nothing installed and no lock file`, cold, solving);
     printRow(`${cells}, disk`, await bench.disk(), ours.disk, 'GB');
-    if (again) printRow(`${cells}, nothing changed`, (await timed(() => baseline.run(ours.jobs))).seconds, ours.again);
+    printRow(`${cells}, nothing changed`, await run(), ours.again);
   });
 }
 
