@@ -7,7 +7,11 @@ export const solvedPackageSchema = z.object({
   subdir: z.string(),
   fn: z.string(),
   sha256: z.string(),
-  depends: z.array(z.string()).default([]),
+  // Some releases of micromamba print null for none.
+  depends: z
+    .array(z.string())
+    .nullish()
+    .transform((specs) => specs ?? []),
 });
 
 /** A solution without the packages that match `without`, and without those that only they need. */

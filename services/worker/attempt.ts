@@ -87,7 +87,7 @@ export class Attempt implements Courier {
     signal.throwIfAborted();
     // While its engine restarts, a worker would otherwise use up the attempts of every task in the queue.
     await pRetry(() => shop.engine.ping(), {
-      retries: 1000,
+      forever: true,
       minTimeout: 500,
       factor: 1,
       maxRetryTime: ENGINE_RESTART_MS,

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
 import { normalizeLabel } from '../../matrix/catalog/catalog.ts';
 import { checkSpec, checksSchema } from '../../matrix/catalog/check.ts';
-import { neededPackages } from '../../matrix/catalog/needed-packages.ts';
+import { neededPackages, solvedPackageSchema } from '../../matrix/catalog/needed-packages.ts';
 import { checkLoad } from '../../matrix/cell/load-check.ts';
 import { readProbes } from '../../matrix/cell/probes.ts';
 import { makePlan } from '../../matrix/plan/plan.ts';
@@ -132,6 +132,10 @@ describe("a target's packages", () => {
       { name: 'libzlib', depends: [] },
     ];
     expect(neededPackages(solution, ['hdf5=1.14'], ['openmpi']).map(({ name }) => name)).toEqual(['hdf5', 'libzlib']);
+  });
+
+  it('may be reported with null for no dependencies', () => {
+    expect(solvedPackageSchema.parse({ name: 'a', subdir: '', fn: '', sha256: '', depends: null }).depends).toEqual([]);
   });
 });
 

@@ -86,6 +86,11 @@ export class RedisQueues implements JobQueues {
       streams: { events: { maxLen: 100 } },
       defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
     };
-    return remember(this.queues, name, () => new Queue(name, options).on('error', () => undefined));
+    return remember(this.queues, name, () => {
+      const queue = new Queue(name, options).on('error', () => undefined);
+      // A queue whose first command was refused never works again.
+      queue.waitUntilReady().catch(() => this.queues.delete(name));
+      return queue;
+    });
   }
 }
