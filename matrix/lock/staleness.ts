@@ -37,6 +37,10 @@ export function matchLock(lock: Lock, plan: Plan): { usable: Lock; stale: string
       if (base && marks.get(name))
         take(lock.toolchains, usable.toolchains, lockedName(name, base), name, marks.get(name));
     }
+    // The compile cache changes no result, so a lock without it is not stale.
+    const cache = base && cell.compileCache && lockedName(cell.compileCache, base);
+    const entry = cache && lock.toolchains[cache];
+    if (entry && entry.request === marks.get(cell.compileCache ?? '')) usable.toolchains[cache] = entry;
   }
   return { usable, stale: [...stale] };
 }

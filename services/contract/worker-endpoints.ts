@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { digestSchema } from '../../matrix/digest.ts';
 import { outcomeSchema } from '../../matrix/tasks/outcome.ts';
+import { pinnedToolchainSchema } from '../../matrix/tasks/pins.ts';
 import { taskSchema } from '../../matrix/tasks/task.ts';
 import type { Endpoint } from './endpoint.ts';
 import { workerProfileSchema } from './resources.ts';
@@ -23,6 +24,7 @@ export const ordersSchema = z.object({
   prefix: z.string().describe("Of this server's keys in Redis"),
   queues: z.array(z.object({ name: z.string(), concurrency: z.number() })).describe('Those that it can serve'),
   abort: z.array(z.string()).describe('Attempts that nobody wants any more'),
+  ahead: z.array(pinnedToolchainSchema).describe('Toolchains that it will need, to install in spare time'),
 });
 export type Orders = z.infer<typeof ordersSchema>;
 

@@ -133,7 +133,9 @@ export class Worker {
     });
     if (this.installed === installed) this.installed = undefined;
     for (const id of orders.abort) this.attempts.get(id)?.abort.abort();
-    if (this.state === 'online') this.subscriptions.follow(orders);
+    if (this.state !== 'online') return;
+    this.subscriptions.follow(orders);
+    this.shop.installer.prefetch(orders.ahead);
   }
 
   private async keepBeating(): Promise<void> {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { pino } from 'pino';
 import { digestOf } from '../../matrix/digest.ts';
 import type { Outcome, Report } from '../../matrix/tasks/outcome.ts';
+import type { PinnedToolchain } from '../../matrix/tasks/pins.ts';
 import type { CellTask, Task } from '../../matrix/tasks/task.ts';
 import { Client } from '../../services/contract/client.ts';
 import { HARNESS } from '../../services/contract/installation.ts';
@@ -62,6 +63,7 @@ export async function startScriptedWorker(
     gpus: [],
     ...profile,
   };
+  let ahead: PinnedToolchain[] = [];
   let stopping: Promise<void> | undefined;
   const beat = async (state: 'online' | 'offline') => {
     const orders = await client.call(workerEndpoints.heartbeat, {
@@ -69,11 +71,20 @@ export async function startScriptedWorker(
       body: { harness: HARNESS, profile: whole, state, attempts: [...held] },
     });
     for (const attempt of orders.abort) aborted.add(attempt);
+    ({ ahead } = orders);
     if (!stopping) subscriptions.follow(orders);
   };
   await beat('online');
   const beats = setInterval(() => void beat('online').catch(() => undefined), 100);
   /** Goes quiet without a word, as a worker that was cut off. */
   const vanish = () => (clearInterval(beats), (stopping ??= subscriptions.close()));
-  return { id, tasks, aborted, refusals, vanish, leave: () => vanish().then(() => beat('offline')) };
+  return {
+    id,
+    tasks,
+    aborted,
+    refusals,
+    ahead: () => ahead,
+    vanish,
+    leave: () => vanish().then(() => beat('offline')),
+  };
 }

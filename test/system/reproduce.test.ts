@@ -204,7 +204,7 @@ describe('a lock', () => {
 
   it("gives an error, and no verdict, when a package's bits are not the locked ones", async () => {
     const small = /^ +- .*\/_openmp_mutex-.*#/m.exec(text)![0];
-    const spoiled = text.replace(/(^ +- \S+#\w{64}\n)+/m, `${small}${'0'.repeat(64)}\n`);
+    const spoiled = text.replace(/(?<=^ {2}compiler .*\n.*\n)( +- \S+#\w{64}\n)+/m, `${small}${'0'.repeat(64)}\n`);
     const cwd = writeFiles(projectWith(spec({ good: targets.good }), files), { 'compatrix.lock': spoiled });
     const refused = await runMatrix(cwd, [], place);
     const { build } = await client.call(cellEndpoints.cellInputs, { params: { id: refused.cells[0]!.id } });

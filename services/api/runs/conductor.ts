@@ -78,7 +78,8 @@ export class Conductor {
 
     const onStart = (): void => this.save(cell, withoutVerdict('running', target.tests));
     const task = { ...buildTask(target, planned, forBuild), compileCache };
-    const build = await this.hands.dispatcher.ask(task, { ...this.asker(cell, 0), onStart });
+    const later = forTests.flatMap(({ toolchains }, index) => (target.tests[index]?.needs === 'gpu' ? [] : toolchains));
+    const build = await this.hands.dispatcher.ask(task, { ...this.asker(cell, 0), later, onStart });
     await this.turn();
     const runnable = build.kind === 'report' && !build.failure ? target.tests : [];
     const output = build.kind === 'report' ? build.output : undefined;

@@ -28,13 +28,14 @@ export async function makeLock(
     const label = cell.labels.base ?? '';
     const pin = await pins.base(cell);
     lock.bases[label] ??= { ...pin, request: requestMark(plan.bases[label] ?? { label, image: label }) };
-    await Promise.all(
-      toolchainsOf(cell).map(async (name) => {
-        const { install, solution } = await pins.toolchain(cell, name);
-        if (install && solution)
-          lock.toolchains[lockedName(name, pin)] ??= { ...solution, request: requestMark(install.solve) };
-      }),
-    );
+    const lockToolchain = async (name: string): Promise<void> => {
+      const { install, solution } = await pins.toolchain(cell, name);
+      if (install && solution)
+        lock.toolchains[lockedName(name, pin)] ??= { ...solution, request: requestMark(install.solve) };
+    };
+    // A run does without the compile cache if it must. Locked, it spares the run the package index.
+    const cache = cell.compileCache && lockToolchain(cell.compileCache).catch(() => undefined);
+    await Promise.all([...toolchainsOf(cell).map(lockToolchain), cache]);
   };
   const sources = sourcesOf(plan)
     .filter(isRemote)

@@ -10,6 +10,7 @@ import { Refusal } from '../refusal.ts';
 import type { ApiSettings } from '../settings.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import type { Fleet } from './fleet.ts';
+import { toolchainsAhead } from './look-ahead.ts';
 import type { OpenTask } from './open-task.ts';
 import type { JobQueues } from './queues.ts';
 
@@ -37,7 +38,7 @@ export class Attempts {
         409,
         `The worker is compatrix ${beat.harness} and the server is ${HARNESS}. They must be the same.`,
       );
-    this.fleet.heard(worker, beat);
+    const known = this.fleet.heard(worker, beat);
     const abort = beat.attempts.filter((attempt) => {
       const open = this.dispatcher.withAttempt(attempt);
       if (open?.claim?.worker === worker) open.claim.heardAt = Date.now();
@@ -55,7 +56,8 @@ export class Attempts {
       { name: queueFor({ arch }), concurrency: slots },
       ...narrow,
     ];
-    return { prefix: this.queues.prefix, queues, abort };
+    const others = this.fleet.list().filter(({ id }) => id !== worker);
+    return { prefix: this.queues.prefix, queues, abort, ahead: toolchainsAhead(known, others, this.dispatcher.tasks) };
   }
 
   claim(attempt: string, worker: string): Assignment {

@@ -1,5 +1,6 @@
 import type { Need } from '../../../matrix/tasks/need.ts';
 import type { Ended } from '../../../matrix/tasks/outcome.ts';
+import type { PinnedToolchain } from '../../../matrix/tasks/pins.ts';
 import type { Task } from '../../../matrix/tasks/task.ts';
 import type { Slot } from '../record/tasks.ts';
 import type { Job } from './queues.ts';
@@ -17,6 +18,8 @@ export interface Asker {
   slot?: Slot;
   /** The name of a worker that should not run it while there is another. */
   avoid?: string;
+  /** The toolchains of tasks that will follow this one, to install meanwhile. */
+  later?: PinnedToolchain[];
   onStart?: () => void;
   signal: AbortSignal;
 }

@@ -38,6 +38,7 @@ export function installJob(toolchain: PinnedToolchain): ShellValues {
 export class Installer {
   private readonly installing = new Map<string, Promise<void>>();
   private readonly present = new Set<string>();
+  private readonly tried = new Set<string>();
   private readonly atOnce: LimitFunction;
 
   /** Several cells wait for one install, so it ends with `closing` and not with any of them. */
@@ -106,6 +107,18 @@ export class Installer {
           await this.install(toolchain);
         this.present.add(volume);
       }),
+    );
+  }
+
+  /** Provides the first of these that it has not tried, unless cells are waiting for other installs. */
+  prefetch(toolchains: PinnedToolchain[]): void {
+    const next = toolchains.find((toolchain) => !this.tried.has(toolchainVolume(toolchain)));
+    if (!next || this.installing.size > 0 || this.closing.aborted) return;
+    this.tried.add(toolchainVolume(next));
+    // A cell that needs it will meet the failure again, and report it.
+    this.provide([next]).then(
+      () => this.prefetch(toolchains),
+      () => undefined,
     );
   }
 

@@ -1,0 +1,25 @@
+import { canServe } from '../../../matrix/tasks/need.ts';
+import { type PinnedToolchain, toolchainVolume } from '../../../matrix/tasks/pins.ts';
+import { isCellTask } from '../../../matrix/tasks/task.ts';
+import type { KnownWorker } from './fleet.ts';
+import type { OpenTask } from './open-task.ts';
+
+const MOST_TOOLCHAINS = 16;
+
+/** The toolchains that a worker lacks and is sure to need, soonest first: those of tasks that no other worker can take. */
+export function toolchainsAhead(worker: KnownWorker, others: KnownWorker[], tasks: OpenTask[]): PinnedToolchain[] {
+  const isOwn = ({ need, claim }: OpenTask): boolean =>
+    canServe(worker.profile, need) &&
+    (claim?.worker ?? worker.id) === worker.id &&
+    !others.some(({ state, profile }) => state === 'online' && canServe(profile, need));
+  const installed = new Set(worker.installed);
+  const ahead = new Map<string, PinnedToolchain>();
+  for (const { task, waiters } of tasks.filter(isOwn).sort((a, b) => a.job.priority - b.job.priority)) {
+    const later = [...waiters].flatMap(({ asker }) => asker.later ?? []);
+    for (const toolchain of [...(isCellTask(task) ? task.environment.toolchains : []), ...later]) {
+      if (toolchain.contents && !installed.has(toolchainVolume(toolchain))) ahead.set(toolchain.contents, toolchain);
+    }
+    if (ahead.size >= MOST_TOOLCHAINS) break;
+  }
+  return [...ahead.values()];
+}
