@@ -5,6 +5,8 @@ import type { KnownWorker } from './fleet.ts';
 import type { OpenTask } from './open-task.ts';
 
 const MOST_TOOLCHAINS = 16;
+/** This runs at every heartbeat. */
+const MOST_TASKS = 200;
 
 /** The toolchains that a worker lacks and is sure to need, soonest first: those of tasks that no other worker can take. */
 export function toolchainsAhead(worker: KnownWorker, others: KnownWorker[], tasks: OpenTask[]): PinnedToolchain[] {
@@ -14,7 +16,11 @@ export function toolchainsAhead(worker: KnownWorker, others: KnownWorker[], task
     !others.some(({ state, profile }) => state === 'online' && canServe(profile, need));
   const installed = new Set(worker.installed);
   const ahead = new Map<string, PinnedToolchain>();
-  for (const { task, waiters } of tasks.filter(isOwn).sort((a, b) => a.job.priority - b.job.priority)) {
+  const soonest = tasks
+    .slice(0, MOST_TASKS)
+    .filter(isOwn)
+    .sort((a, b) => a.job.priority - b.job.priority);
+  for (const { task, waiters } of soonest) {
     const later = [...waiters].flatMap(({ asker }) => asker.later ?? []);
     for (const toolchain of [...(isCellTask(task) ? task.environment.toolchains : []), ...later]) {
       if (toolchain.contents && !installed.has(toolchainVolume(toolchain))) ahead.set(toolchain.contents, toolchain);
