@@ -2,6 +2,7 @@
 # The first process of every container that compatrix starts.
 #
 # Standard input brings a secret mark, then tar archives, each after a line "SIZE FOLDER", then an empty line.
+# In place of SIZE and the bytes, a line may name a volume that holds the archive.
 # Standard output is the log. Events lie within it, each starting with the mark, which no other process is told.
 exec 2>&1
 umask 022
@@ -13,8 +14,17 @@ emit() {
   printf '%s%s\0' "$mark" "$*"
 }
 
-while IFS=' ' read -r size folder && [[ $size ]]; do
-  mkdir -p -- "$folder" && head -c "$size" | tar -x -i --no-same-owner -C "$folder" || exit
+absent=()
+while IFS=' ' read -r from folder && [[ $from ]]; do
+  mkdir -p -- "$folder" || exit
+  unpack=(tar -x -i --no-same-owner -C "$folder")
+  if [[ $from != /* ]]; then
+    head -c "$from" | "${unpack[@]}" || exit
+  elif [[ -f $from/.ready ]]; then
+    "${unpack[@]}" -f "$from/archive.tar" || exit
+  else
+    absent+=("$from")
+  fi
 done
 
 # Runs once a second in the background. A script may replace it.

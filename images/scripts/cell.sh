@@ -71,7 +71,7 @@ step() {
 }
 
 shopt -s nullglob globstar
-absent=() failed=''
+failed=''
 for prefix in "${INSTALLED[@]}"; do
   [[ -f $prefix/.ready ]] || absent+=("$prefix")
 done

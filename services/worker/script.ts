@@ -13,6 +13,8 @@ import { readScriptOutput, type ScriptOutput } from './script-events.ts';
 export interface Archive {
   folder: string;
   file: FileHandle;
+  /** Where the container finds it, in place of being sent it. */
+  mount?: { volume: string; target: string };
 }
 
 /** A script of images/scripts to run in a container. All that it needs travels over standard input. */
@@ -23,6 +25,8 @@ export interface ScriptJob {
   /** More files for the kit folder, by relative path. */
   files?: Record<string, string>;
   archives?: Archive[];
+  /** For the script itself to read. */
+  input?: AsyncIterable<Buffer>;
 }
 
 export interface RunningScript {
@@ -98,15 +102,16 @@ export function packFiles(files: Record<string, string | Buffer>): Promise<Buffe
 }
 
 async function* inputOf(
-  { script, values = {}, files, archives = [] }: ScriptJob,
+  { script, values = {}, files, archives = [], input }: ScriptJob,
   mark: string,
 ): AsyncGenerator<string | Buffer> {
   const kit = await packFiles({ ...files, 'job.sh': assignments(values), 'main.sh': containerScript(script) });
   yield `${mark}\n${kit.length} ${KIT_FOLDER}\n`;
   yield kit;
-  for (const { folder, file } of archives) {
-    yield `${(await file.stat()).size} ${folder}\n`;
-    yield* fileChunks(file);
+  for (const { folder, file, mount } of archives) {
+    yield `${mount?.target ?? (await file.stat()).size} ${folder}\n`;
+    if (!mount) yield* fileChunks(file);
   }
   yield '\n';
+  if (input) yield* input;
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { Bases } from './bases/bases.ts';
 import { CpuShare } from './cell/cpu-share.ts';
+import { SourceVolumes } from './cell/source-volumes.ts';
 import { Downloads } from './downloads.ts';
 import type { Engine } from './engine/engine.ts';
 import { Eviction } from './eviction.ts';
@@ -14,6 +15,7 @@ export interface Workshop {
   bases: Bases;
   installer: Installer;
   downloads: Downloads;
+  sources: SourceVolumes;
   eviction: Eviction;
   cpu: CpuShare;
   gpus: GpuPool;
@@ -33,6 +35,7 @@ export function openWorkshop(
     bases: new Bases(engine, settings),
     installer: new Installer(engine, settings, closing),
     downloads: new Downloads(join(settings.folder, 'downloads')),
+    sources: new SourceVolumes(engine),
     eviction: new Eviction(engine, settings),
     cpu: new CpuShare(engine.info),
     gpus: new GpuPool(gpus, settings.labels),

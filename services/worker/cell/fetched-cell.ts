@@ -9,6 +9,7 @@ import { type Archive, type RunningScript, type ScriptJob, withScript } from '..
 import type { Workshop } from '../workshop.ts';
 import type { CompileCache } from './compile-cache.ts';
 import { archivesOf, cellContainer, cellKit } from './kit.ts';
+import { sourceMount } from './source-volumes.ts';
 
 const INSTALL_ROUNDS = 3;
 
@@ -52,8 +53,14 @@ export class FetchedCell {
     ]);
     const cell = new FetchedCell(shop, task, image, [], cache);
     try {
-      for (const { folder, digest } of archivesOf(task))
-        cell.archives.push({ folder, file: await shop.downloads.open(digest, () => origin.readBlob(digest)) });
+      for (const { folder, digest } of archivesOf(task)) {
+        const archive: Archive = { folder, file: await shop.downloads.open(digest, () => origin.readBlob(digest)) };
+        cell.archives.push(archive);
+        // An output serves only the tests of one build.
+        if (task.kind === 'test' && digest === task.output) continue;
+        archive.mount = sourceMount(digest, (await archive.file.stat()).size);
+        if (archive.mount) shop.eviction.markUsed(archive.mount.volume);
+      }
       return cell;
     } catch (error) {
       await cell.close();
@@ -65,8 +72,10 @@ export class FetchedCell {
     const { task, cache, archives } = this;
     const kit = cellKit(task, mounted(task, cache), preamble + (lease?.preamble ?? ''));
     const container = cellContainer(task, this.image, this.shop.engine.info, lease);
+    const sources = new Map(archives.flatMap(({ mount }) => (mount ? [[mount.volume, mount]] : [])));
+    const mounts = [...(container.mounts ?? []), ...(cache?.mounts ?? []), ...sources.values()];
     return {
-      container: { ...container, purpose, mounts: [...(container.mounts ?? []), ...(cache?.mounts ?? [])] },
+      container: { ...container, purpose, mounts },
       script: 'cell.sh',
       values: { ...kit.values, ...cache?.values, ...values },
       files: { ...files, ...kit.files, ...cache?.files },
@@ -74,9 +83,9 @@ export class FetchedCell {
     };
   }
 
-  /** Lends a new container once it is set up. Only it can tell that a toolchain is absent: the engine makes a missing volume anew. */
+  /** Lends a new container once it is set up. Only it can tell that a toolchain or a large source is absent: the engine makes a missing volume anew. */
   async start<T>(opening: Opening, use: (running: RunningScript) => Promise<T>): Promise<T> {
-    const { engine, installer } = this.shop;
+    const { engine, installer, sources } = this.shop;
     for (let round = 0; round <= INSTALL_ROUNDS; round++) {
       const ended = await withScript(engine, this.job(opening), opening.signal, async (running) => {
         const absent = await absentPrefixes(running);
@@ -85,8 +94,10 @@ export class FetchedCell {
       if (!ended.absent) return ended.result;
       const lacking = mounted(this.task, this.cache).filter(({ prefix = '' }) => ended.absent.includes(prefix));
       await Promise.all(lacking.map((toolchain) => installer.install(toolchain)));
+      for (const { mount, file } of this.archives)
+        if (mount && ended.absent.includes(mount.target)) await sources.fill(mount, file, this.image, opening.signal);
     }
-    throw new Error('Its toolchains vanished as fast as they were installed.');
+    throw new Error('Its volumes vanished as fast as they were filled.');
   }
 
   /** Lends a container that is set up and runs nothing, and then closes the cell. */
