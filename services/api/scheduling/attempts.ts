@@ -38,7 +38,7 @@ export class Attempts {
         409,
         `The worker is compatrix ${beat.harness} and the server is ${HARNESS}. They must be the same.`,
       );
-    const known = this.fleet.heard(worker, beat);
+    this.fleet.heard(worker, beat);
     const abort = beat.attempts.filter((attempt) => {
       const open = this.dispatcher.withAttempt(attempt);
       if (open?.claim?.worker === worker) open.claim.heardAt = Date.now();
@@ -56,8 +56,12 @@ export class Attempts {
       { name: queueFor({ arch }), concurrency: slots },
       ...narrow,
     ];
-    const others = this.fleet.list().filter(({ id }) => id !== worker);
-    return { prefix: this.queues.prefix, queues, abort, ahead: toolchainsAhead(known, others, this.dispatcher.tasks) };
+    return {
+      prefix: this.queues.prefix,
+      queues,
+      abort,
+      ahead: toolchainsAhead(worker, this.fleet, this.dispatcher.tasks),
+    };
   }
 
   claim(attempt: string, worker: string): Assignment {

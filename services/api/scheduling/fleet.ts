@@ -39,7 +39,7 @@ export class Fleet {
     }
   }
 
-  heard(id: string, { profile, state, installed }: Heartbeat): KnownWorker {
+  heard(id: string, { profile, state, installed }: Heartbeat): void {
     const before = this.workers.get(id);
     const worker = {
       id,
@@ -50,7 +50,7 @@ export class Fleet {
       installed: installed ?? before?.installed ?? [],
     };
     this.workers.set(id, worker);
-    if (state === before?.state && !installed && worker.seenAt - worker.savedAt < SAVE_MS) return worker;
+    if (state === before?.state && !installed && worker.seenAt - worker.savedAt < SAVE_MS) return;
     worker.savedAt = worker.seenAt;
     this.db.run(
       'INSERT OR REPLACE INTO workers VALUES (?, ?, ?, ?, ?, ?)',
@@ -68,7 +68,6 @@ export class Fleet {
       this.workers.delete(former.id);
       this.db.run('DELETE FROM workers WHERE id = ?', former.id);
     }
-    return worker;
   }
 
   find(id: string): KnownWorker | undefined {

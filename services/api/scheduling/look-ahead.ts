@@ -1,7 +1,7 @@
-import { canServe } from '../../../matrix/tasks/need.ts';
+import { remember } from '../../../matrix/memoize.ts';
 import { type PinnedToolchain, toolchainVolume } from '../../../matrix/tasks/pins.ts';
 import { isCellTask } from '../../../matrix/tasks/task.ts';
-import type { KnownWorker } from './fleet.ts';
+import type { Fleet, KnownWorker } from './fleet.ts';
 import type { OpenTask } from './open-task.ts';
 
 const MOST_TOOLCHAINS = 16;
@@ -9,12 +9,13 @@ const MOST_TOOLCHAINS = 16;
 const MOST_TASKS = 200;
 
 /** The toolchains that a worker lacks and is sure to need, soonest first: those of tasks that no other worker can take. */
-export function toolchainsAhead(worker: KnownWorker, others: KnownWorker[], tasks: OpenTask[]): PinnedToolchain[] {
-  const isOwn = ({ need, claim }: OpenTask): boolean =>
-    canServe(worker.profile, need) &&
-    (claim?.worker ?? worker.id) === worker.id &&
-    !others.some(({ state, profile }) => state === 'online' && canServe(profile, need));
-  const installed = new Set(worker.installed);
+export function toolchainsAhead(worker: string, fleet: Fleet, tasks: OpenTask[]): PinnedToolchain[] {
+  const byQueue = new Map<string, KnownWorker[]>();
+  const isOwn = ({ need, job, claim }: OpenTask): boolean => {
+    const [only, another] = remember(byQueue, job.queue, () => fleet.serving(need));
+    return only?.id === worker && !another && (claim?.worker ?? worker) === worker;
+  };
+  const installed = new Set(fleet.find(worker)?.installed);
   const ahead = new Map<string, PinnedToolchain>();
   const soonest = tasks
     .slice(0, MOST_TASKS)
