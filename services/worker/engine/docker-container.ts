@@ -9,8 +9,13 @@ import { unless } from './status-code.ts';
 const OWNER = `${hostname()}/${process.pid}`;
 const ABANDONED_SECONDS = 60;
 
-export async function startContainer(docker: Docker, spec: ContainerSpec, signal?: AbortSignal): Promise<Container> {
-  const container = await createHoldingLocks(docker, spec, signal);
+export async function startContainer(
+  docker: Docker,
+  spec: ContainerSpec,
+  signal?: AbortSignal,
+  hostsFile?: string,
+): Promise<Container> {
+  const container = await createHoldingLocks(docker, createOptions(spec, OWNER, hostsFile), spec.locks ?? [], signal);
   const exit = container.wait({ condition: 'removed' }).then(({ StatusCode }: { StatusCode: number }) => StatusCode);
   let ended = false;
   const settled = exit.then(
@@ -66,11 +71,12 @@ function attach({ modem }: Docker, id: string): Promise<Duplex> {
 /** A lock is a label. Whoever finds no rival after creating its container holds it; on a tie, both step back. */
 async function createHoldingLocks(
   docker: Docker,
-  spec: ContainerSpec,
+  options: Docker.ContainerCreateOptions,
+  locks: string[],
   signal?: AbortSignal,
 ): Promise<Docker.Container> {
   const holders = async (): Promise<Docker.ContainerInfo[]> => {
-    const lists = (spec.locks ?? []).map((lock) =>
+    const lists = locks.map((lock) =>
       docker.listContainers({ all: true, filters: { label: [lockLabel(lock)] } }),
     );
     return (await Promise.all(lists)).flat().filter(({ State }) => State !== 'dead');
@@ -80,7 +86,7 @@ async function createHoldingLocks(
     const rivals = await holders();
     if (rivals.length === 0) {
       // Given plain options, dockerode copies them all into the URL as well.
-      const request = { _query: {}, _body: createOptions(spec, OWNER) };
+      const request = { _query: {}, _body: options };
       const container = await docker.createContainer(request as Docker.ContainerCreateOptions);
       if ((await holders()).every(({ Id }) => Id === container.id)) return container;
       await container.remove({ force: true, v: true });

@@ -7,6 +7,7 @@ import { startContainer, sweepContainers } from './docker-container.ts';
 import { LABEL } from './docker-options.ts';
 import { startSession } from './docker-session.ts';
 import type { Container, ContainerSpec, Engine, EngineInfo, Image, OwnImage, Volume } from './engine.ts';
+import { QuickStart } from './quick-start.ts';
 import type { Session, SessionSpec } from './session.ts';
 import { plainly, unless } from './status-code.ts';
 
@@ -16,6 +17,7 @@ const OWN_IMAGE = /^(localhost\/|docker\.io\/)?compatrix\/(pinned|base):/;
 const infoSchema = z.object({
   NCPU: z.number(),
   MemTotal: z.number(),
+  DockerRootDir: z.string().default(''),
   Runtimes: z.record(z.string(), z.unknown()).nullish(),
 });
 const taggedSchema = z.object({
@@ -33,23 +35,22 @@ export class DockerEngine implements Engine {
   private constructor(
     private readonly docker: Docker,
     readonly info: EngineInfo,
+    private readonly quickStart?: QuickStart,
   ) {}
 
   static async connect(docker: Docker, address: string, abortSignal: AbortSignal): Promise<DockerEngine> {
     // dockerode takes these options, though its types do not say so.
     const options = [{ abortSignal }] as unknown as [];
     const [version, info] = await Promise.all([docker.version(...options), docker.info(...options)]);
-    const { NCPU: cores, MemTotal: memory, Runtimes } = infoSchema.parse(info);
+    const { NCPU: cores, MemTotal: memory, Runtimes, DockerRootDir } = infoSchema.parse(info);
     const product = version.Components.some(({ Name }) => Name.includes('Podman')) ? 'Podman' : 'Docker';
     const local = address.startsWith('unix://');
-    return new DockerEngine(docker, {
-      name: `${product} ${version.Version} at ${address}`,
-      arch: version.Arch,
-      cores,
-      memory,
-      local,
-      runtimes: Object.keys(Runtimes ?? {}),
-    });
+    const name = `${product} ${version.Version} at ${address}`;
+    return new DockerEngine(
+      docker,
+      { name, arch: version.Arch, cores, memory, local, runtimes: Object.keys(Runtimes ?? {}) },
+      product === 'Docker' && parseInt(version.Version) < 28 ? new QuickStart(docker, DockerRootDir) : undefined,
+    );
   }
 
   async ping(): Promise<void> {
@@ -57,7 +58,7 @@ export class DockerEngine implements Engine {
   }
 
   start(spec: ContainerSpec, signal?: AbortSignal): Promise<Container> {
-    return startContainer(this.docker, spec, signal).catch(plainly);
+    return (this.quickStart?.start(spec, signal) ?? startContainer(this.docker, spec, signal)).catch(plainly);
   }
 
   enter({ id }: Container, spec: SessionSpec): Promise<Session> {

@@ -8,11 +8,13 @@ export function lockLabel(lock: string): string {
   return `${LABEL}.lock.${lock}`;
 }
 
-export function createOptions(spec: ContainerSpec, owner: string): Docker.ContainerCreateOptions {
+/** Given a file on the engine's host to stand for /etc/hosts, the engine sets up no network at all. */
+export function createOptions(spec: ContainerSpec, owner: string, hostsFile?: string): Docker.ContainerCreateOptions {
   const { gpus = {}, limits, hostname } = spec;
   const [program = '', ...args] = spec.command;
   // NVIDIA's images ask for every GPU, and get them wherever NVIDIA's runtime is the default.
   const env = { NVIDIA_VISIBLE_DEVICES: 'void', ...gpus.env };
+  const hosts = hostsFile ? [{ hostPath: hostsFile, target: '/etc/hosts' }] : [];
   return {
     Image: spec.image,
     Entrypoint: [program],
@@ -20,6 +22,7 @@ export function createOptions(spec: ContainerSpec, owner: string): Docker.Contai
     User: spec.user,
     WorkingDir: '/',
     Hostname: hostname,
+    NetworkDisabled: hostsFile !== undefined,
     Env: Object.entries(env).map((pair) => pair.join('=')),
     Labels: {
       [LABEL]: spec.purpose,
@@ -41,7 +44,7 @@ export function createOptions(spec: ContainerSpec, owner: string): Docker.Contai
       ExtraHosts: hostname ? [`${hostname}:127.0.0.1`] : [],
       CapDrop: spec.capable ? [] : ['ALL'],
       SecurityOpt: ['no-new-privileges'],
-      Mounts: [...(spec.mounts ?? []), ...(gpus.mounts ?? [])].map(mountSettings),
+      Mounts: [...(spec.mounts ?? []), ...(gpus.mounts ?? []), ...hosts].map(mountSettings),
       Ulimits: [{ Name: 'core', Soft: 0, Hard: 0 }],
       Memory: limits?.memory,
       MemorySwap: limits?.memory,
