@@ -1,6 +1,6 @@
 x-probes: &probes
   compiler: $CXX -dumpfullversion -dumpversion
-  cc: behind c "$CXX" $CC
+  cc: behind "$CXX" $CC
   fortran: '[[ -z $FC ]] || $FC -dumpfullversion -dumpversion'
 
 # gfortran 15 changed the format of .mod files, and conda-forge's newest builds are made with it.

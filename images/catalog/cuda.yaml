@@ -1,5 +1,5 @@
 x-probes: &probes
-  cuda: nvcc --version | grep -o 'V[0-9][0-9.]*'
+  cuda: '[[ $(nvcc --version) =~ V[0-9][0-9.]* ]] && echo "$BASH_REMATCH"'
   nvcc-host: behind_nvcc
 
 toolchains:

@@ -1,8 +1,8 @@
 x-probes: &probes
   mpi: mpirun --version
-  mpicc: behind c "$CC" mpicc
-  mpicxx: behind c++ "$CXX" mpicxx
-  mpif90: '[[ -z $FC ]] || ! command -v mpif90 >/dev/null || behind f95-cpp-input "$FC" mpif90 -ffree-form'
+  mpicc: behind "$CC" mpicc
+  mpicxx: behind "$CXX" mpicxx
+  mpif90: '[[ -z $FC ]] || ! command -v mpif90 >/dev/null || behind "$FC" mpif90'
 
 # A cell has fewer cores than a test may have ranks, and no ssh. Open MPI 4 and 5 spell these settings differently.
 x-openmpi-env: &openmpi-env

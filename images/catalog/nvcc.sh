@@ -7,7 +7,7 @@ nvcc=@NVCC@
 declare -A stems
 for word in "$@" $NVCC_PREPEND_FLAGS $NVCC_APPEND_FLAGS; do
   case $word in
-    -keep* | --keep* | *-save-temps | *-objdir-as-tempdir | -objtemp | *-dryrun | -clean | --clean-targets) exec "$nvcc" "$@" ;;
+    -keep* | --keep* | *-save-temps | *-objdir-as-tempdir | -objtemp | *-dryrun | -clean | --clean-targets | --version) exec "$nvcc" "$@" ;;
     -*) ;;
     *.cu | *.c | *.cc | *.cpp | *.cxx | *.ptx)
       # The kept files of a/x.cu and b/x.cu would collide.

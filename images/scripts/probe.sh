@@ -1,27 +1,38 @@
 # shellcheck shell=bash
-# Runs the catalog's probes side by side. Each leaves its output and then its exit status in a file.
+# Runs the catalog's probes. Each leaves its output and then its exit status in a file.
 # CC and CXX may hold options, so they go unquoted.
 kit=${BASH_SOURCE[0]%/*}
 
-# For probes: prints the version of the compiler behind a wrapper, and fails unless that is the given compiler.
-# Usage: behind LANGUAGE COMPILER WRAPPER...
-behind() {
-  local expected actual
-  expected=$($2 -x "$1" -E -P - <<<__VERSION__ 2>/dev/null)
-  actual=$("${@:3}" -x "$1" -E -P - <<<__VERSION__ 2>/dev/null)
-  echo "$actual"
-  [[ $actual && $actual == "$expected" ]] || { echo "but $2 is $expected" && false; }
+# Sets $banner to a compiler's first line about itself, without the name that it was called by.
+read_banner() {
+  banner=$("$@" --version 2>/dev/null) || banner=''
+  banner=${banner#$'\n'}
+  banner=${banner%%$'\n'*}
+  banner=${banner#* }
 }
 
-# For probes: the same for nvcc's host compiler. A plain C++ file does not meet nvcc's check of the version, and if
-# nvcc refuses the compiler all the same, that is for the build to show.
-behind_nvcc() {
-  local expected actual
-  expected=$($CXX -x c++ -E -P - <<<__VERSION__ 2>/dev/null)
-  echo __VERSION__ >"$kit/version.cpp"
-  actual=$(nvcc -allow-unsupported-compiler -E -Xcompiler -P "$kit/version.cpp" 2>/dev/null | tail -n 1) || return 0
+# Prints $banner, and fails unless it is that of the compiler $1, which is asked only once.
+expect_banner_of() {
+  local actual=$banner known=$kit/banner-${1//\//%}
+  # shellcheck disable=SC2086
+  [[ -f $known ]] || { read_banner $1 && echo "$banner" >"$known"; }
+  IFS= read -r banner <"$known"
   echo "$actual"
-  [[ $actual == "$expected" ]] || { echo "but $CXX is $expected" && false; }
+  [[ $actual && $actual == "$banner" ]] || { echo "but $1 is $banner" && false; }
+}
+
+# For probes: describes the compiler behind a wrapper, and fails unless that is the given compiler.
+# Usage: behind COMPILER WRAPPER...
+behind() {
+  read_banner "${@:2}"
+  expect_banner_of "$1"
+}
+
+# For probes: the same for nvcc's host compiler. If nvcc refuses it, that is for the build to show.
+behind_nvcc() {
+  : >"$kit/empty.cpp"
+  read_banner nvcc -allow-unsupported-compiler -E "$kit/empty.cpp" -Xcompiler
+  [[ -z $banner ]] || expect_banner_of "$CXX"
 }
 
 # For probes: the newest OpenCL version that CL/cl.h declares.
@@ -73,13 +84,10 @@ C
 
 set +e
 shopt -s nullglob
-probes=()
 for probe in "$kit"/probes/*; do
-  (
+  {
     # shellcheck source=/dev/null
     (set -e && . "$probe") 2>&1
     printf '\n%d' $?
-  ) >"$kit/probe/${probe##*/}" &
-  probes+=($!)
+  } >"$kit/probe/${probe##*/}"
 done
-((${#probes[@]} == 0)) || wait "${probes[@]}"
