@@ -22,4 +22,6 @@ digest=$(printf '%s\0' "$PWD" "$@" | sha256sum)
 folder=${TMPDIR:-/tmp}/nvcc-${digest:0:16}
 mkdir "$folder" 2>/dev/null || exec "$nvcc" "$@"
 trap 'rm -rf "$folder"' EXIT
-NVCC_KEPT=$folder "$nvcc" --keep --keep-dir "$folder" "$@"
+cached=/tmp/compatrix/cached-nvcc
+[[ -x $cached ]] || cached=''
+NVCC_KEPT=$folder $cached "$nvcc" --keep --keep-dir "$folder" "$@"

@@ -13,5 +13,6 @@ while IFS='"' read -r _ file flags; do
   [[ $file != "$own"* && $file != '<'* && ($flags == ' 1'* || ${#files[@]} == 0) ]] && files+=("$file")
 done < <(grep -a '^# [01] "' "$output")
 ((${#files[@]})) || exit
+[[ -z $NOTED_HEADERS ]] || printf '%s\n' "${files[@]}" >>"$NOTED_HEADERS" || exit
 # A plain definition shows where it is used, so a new version number in a header spares the files that ignore it.
 { grep -ahv '^# *define [^/]*$' -- "${files[@]}" || (($? == 1)); } | sha256sum

@@ -8,7 +8,8 @@ import type { Mount } from '../engine/engine.ts';
 import { mountOf } from '../toolchains/volumes.ts';
 
 const STORE = '/opt/compatrix/cache';
-const PROGRAMS = ['launcher', 'preprocess', 'cached-step'];
+const PROGRAMS = ['launcher', 'preprocess', 'cached-step', 'cached-nvcc'];
+const PARTS = ['cache-entry.sh', 'nvcc-options.sh'];
 
 export interface CompileCache {
   /** ccache, and the project's store. */
@@ -24,9 +25,12 @@ export function compileCacheFor(task: BuildTask, project: string): CompileCache 
   if (!compileCache) return undefined;
   const compilers = digestOf([environment.base.content, ...cachedContents(task, 'compilers')]);
   const [ccache, store] = [compileCache.toolchain, storeOf(project)];
+  const searched = searchedToolchains(environment.toolchains);
   const settings = {
     CCACHE: `${ccache.prefix}/bin/ccache`,
     TOOLKITS: cachedContents(task, 'steps').join(),
+    SEARCHED: searched.map(({ prefix }) => prefix).join('|'),
+    SEARCHED_CONTENTS: digestOf(searched.map(({ contents }) => contents)),
     CCACHE_CONFIGPATH: '/dev/null',
     CCACHE_DIR: STORE,
     CCACHE_TEMPDIR: `${KIT_FOLDER}/ccache`,
@@ -45,9 +49,16 @@ export function compileCacheFor(task: BuildTask, project: string): CompileCache 
     mounts: [...mountOf(ccache), ...mountOf(store).map((mount) => ({ ...mount, writable: !compileCache.readOnly }))],
     files: {
       ...Object.fromEntries(PROGRAMS.map((name) => [name, containerScript(`${name}.sh`)])),
+      ...Object.fromEntries(PARTS.map((name) => [name, containerScript(name)])),
       'cache-settings.sh': assignments(settings, 'export'),
     },
   };
+}
+
+/** Those in which nvcc finds headers unasked. None if a folder of the host is mounted, since that may change. */
+function searchedToolchains(toolchains: PinnedToolchain[]): PinnedToolchain[] {
+  if (toolchains.some(({ provider }) => provider === 'host')) return [];
+  return toolchains.filter(({ contents, cacheable, paths }) => contents && (cacheable ?? paths?.CPATH));
 }
 
 /** The store is made like a toolchain, so that it gets the same lock, ready marker and eviction. */

@@ -1,0 +1,78 @@
+#!/bin/bash
+# Runs a whole call of nvcc through the compile cache, so that not even its preprocessor runs again. An entry is for one
+# environment and one set of headers' names, and holds while the files that it read stay the same. It is stored only if
+# the call kept to /tmp and the toolchains in $SEARCHED, so it also serves cells that differ in others, such as MPI.
+# Usage: cached-nvcc NVCC --keep --keep-dir FOLDER OPTION...
+# shellcheck source=images/scripts/cache-entry.sh
+. "${0%/*}/cache-entry.sh"
+# shellcheck source=images/scripts/nvcc-options.sh
+. "$kit/nvcc-options.sh"
+
+HEADER='.*/([^./]*|[^/]*\.(h|hh|hpp|hxx|cuh|cu|c|cc|cpp|inl|inc|ipp|tcc|def))'
+# With these, a file depends on more than the files that the preprocessor names.
+UNTRACKED='has_include|has_embed|# *embed|incbin|\.include\b|__TIMESTAMP__|GCC +dependency'
+
+if [[ "$NVCC_PREPEND_FLAGS $* $NVCC_APPEND_FLAGS" =~ $UNTRACKED ]] || ! read_options "${@:5}" || ! mkdir "$work"; then
+  exec "$@"
+fi
+
+ask() {
+  [[ $GIVEN && $SEARCHED ]] && unset CCACHE_NODIRECT && CCACHE_DEPEND=1 CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime \
+    CCACHE_NAMESPACE+=$GIVEN$SEARCHED_CONTENTS exec "$CCACHE" "$0" -c key.c -o entry.tar -MD -MF entry.d
+}
+
+find_in_build() {
+  find /tmp \( -path "$kit" -o -path '/tmp/nvcc-*' -o -path '/tmp/tmpxft_*' \) -prune -o -regextype egrep "$@" 2>/dev/null
+}
+
+# The last step's headers are in no kept file, so preprocess.sh notes them.
+prepare() {
+  export NOTED_HEADERS=$work/noted
+}
+
+# Prints the files that the call read under /tmp. Fails if it read or searched any place that the key does not cover.
+own_files() {
+  local file files links count
+  [[ -s $NOTED_HEADERS ]] || return
+  mapfile -t files < <(grep -ahoP '^# 1 "\K[^<].*(?=" 1)' "$NVCC_KEPT"/*.ii | sort -u - "$NOTED_HEADERS" | grep -v "^$NVCC_KEPT/")
+  for file in "${files[@]}"; do [[ /$file =~ ^$HEADER$ ]] || return; done
+  mapfile -d '' links < <(find_in_build -type l -print0)
+  count=$((1 + ${#files[@]}))
+  while IFS= read -r -d '' file; do
+    ((count--))
+    # shellcheck disable=SC2254
+    case $file/ in
+      @($SEARCHED)/*) ;;
+      /tmp/*([[:alnum:]/._+-])) ((count < 0)) || echo "$file" ;;
+      *) return 1 ;;
+    esac
+  done < <(realpath -zm -- "$source" "${files[@]}" "${searched[@]/%//.}" "${links[@]}")
+  ((count == -${#searched[@]} - ${#links[@]}))
+}
+
+pack() (
+  # shellcheck source=/dev/null
+  . "$kit/cache-settings.sh"
+  export LC_ALL=C
+  own_files >"$work/own" && mapfile -t own <"$work/own" && ((${#own[@]})) || exit
+  grep -qE "$UNTRACKED" "${own[@]}"
+  (($? == 1)) && [[ -z $(find "${own[@]}" -cnewer "$work/key.c") ]] || exit
+  echo "entry.tar: ${own[*]}" >"$work/entry.d"
+  for index in "${!outputs[@]}"; do cp -- "${outputs[index]}" "$work/$index" || exit; done
+  tar -c -f "$work/packed.tar" -C "$work" .out .err "${!outputs[@]}"
+)
+
+restore() {
+  tar -x -m -f "$work/entry.tar" -C "$work" || return
+  for index in "${!outputs[@]}"; do mv -fT -- "$work/$index" "${outputs[index]}" 2>/dev/null || return; done
+}
+
+(
+  # Neither nvcc nor a compiler reads these, and they differ between cells.
+  unset "${!OMPI_@}" "${!PRTE_@}" "${!MPICH_@}" "${!MAKE@}" MFLAGS JOBS CMAKE_BUILD_PARALLEL_LEVEL OLDPWD
+  declare -px
+  printf '%q ' "$@"
+  umask
+  find_in_build \( -type l -o -type f -regex "$HEADER" \) -printf '%p %l\n' | LC_ALL=C sort
+) >"$work/key.c"
+run_or_replay "$@"
