@@ -4,13 +4,14 @@ import { execa } from 'execa';
 import pLimit from 'p-limit';
 import { environmentScript } from '../../matrix/cell/environment-script.ts';
 import { assignments } from '../../matrix/cell/shell-text.ts';
-import type { PinnedToolchain } from '../../matrix/tasks/pins.ts';
+import type { PinnedToolchain, Platform } from '../../matrix/tasks/pins.ts';
 import type { CellInputs } from '../../services/contract/cell-endpoints.ts';
 import { shipped } from '../../services/contract/installation.ts';
 import { BOOTSTRAPPED_INSTALLER } from '../../services/worker/bases/images.ts';
 import { archivesOf, stepsOf } from '../../services/worker/cell/kit.ts';
 import { siteFiles } from '../../services/worker/site.ts';
 import { installJob } from '../../services/worker/toolchains/installer.ts';
+import { solveJob } from '../../services/worker/toolchains/solver.ts';
 import { newFolder } from './measure.ts';
 
 /** As images are usually layered: CUDA at the bottom, then the compiler, then MPI. */
@@ -35,6 +36,8 @@ export class Baseline {
     private readonly env: Record<string, string>,
     private readonly slots: number,
     private readonly cores: number,
+    /** Whether it is handed the exact packages, or solves for them in each layer. */
+    private readonly locked: boolean,
   ) {}
 
   /** Fails if any verdict differs from compatrix's. With `ccache`, each combination keeps a cache in a volume of its own. */
@@ -54,7 +57,7 @@ export class Baseline {
       ({ contents }) => contents,
     );
     const layers = [...toolchains.sort((a, b) => rank(a) - rank(b)), ...(ccache ? [ccache] : [])].map((toolchain) =>
-      this.layer(toolchain),
+      this.layer(toolchain, build.environment.base),
     );
     const file = this.write(`${index}.Dockerfile`, [`FROM ${build.environment.base.image}`, ...layers].join('\n'));
     await this.docker(
@@ -69,11 +72,13 @@ export class Baseline {
     return `cell:${index}`;
   }
 
-  private layer(toolchain: PinnedToolchain): string {
+  private layer(toolchain: PinnedToolchain, platform: Platform): string {
     const { contents = '', install } = toolchain;
+    const solving = install && !this.locked ? solveJob(install.solve, platform) : undefined;
     const files = {
       ...install?.files,
-      'job.sh': assignments(installJob(toolchain)),
+      ...solving?.files,
+      'job.sh': assignments({ ...installJob(toolchain), ...solving?.values }),
     };
     if (!existsSync(join(this.context, contents)))
       for (const [name, text] of Object.entries(files)) this.write(join(contents, name), text);

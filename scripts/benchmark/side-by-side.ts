@@ -10,7 +10,7 @@ import { shipped } from '../../services/contract/installation.ts';
 import { bootstrappedBase } from '../../services/worker/bases/images.ts';
 import { defaultSlots } from '../../services/worker/cell/cpu-share.ts';
 import { findEngine } from '../../services/worker/engine/find-engine.ts';
-import { openWorkshop } from '../../services/worker/workshop.ts';
+import { Solver } from '../../services/worker/toolchains/solver.ts';
 import { readSettings, workerSettings } from '../../services/entry/settings.ts';
 import { Baseline, DOCKER } from './baseline.ts';
 import { BIN, jobsOf, runCompatrix } from './contender.ts';
@@ -27,36 +27,28 @@ function project(spec: object, source?: string): string {
   return folder;
 }
 
-/**
- * With nothing installed, and then again with nothing changed. The baseline is handed solved packages, so compatrix is
- * timed both solving them and with a lock file.
- */
+/** With nothing installed, and then with nothing changed: first as both sides solve, and then as both have a lock. */
 export async function coldAndAgain(given: string): Promise<void> {
   const file = newFolder();
   cpSync(given, file, { recursive: true });
-  const lock = join(file, 'compatrix.lock');
-  rmSync(lock, { force: true });
-  const solving = await withEmptyEngine(async ({ env }) => {
-    const { seconds } = await timed(() => runCompatrix(file, env));
-    await execa('node', [BIN, 'lock', file], { env });
-    return seconds;
-  });
-  const ours = await withEmptyEngine(async (bench) => {
-    const { seconds: cold, result } = await timed(() => runCompatrix(file, bench.env));
-    const disk = await bench.disk();
-    const again = await median(() => runCompatrix(file, bench.env));
-    return { cold, disk, again, jobs: await jobsOf(result, bench.env) };
-  });
-  const cells = `${ours.jobs.length} cells`;
-  await withEmptyEngine(async (bench) => {
-    const baseline = new Baseline(bench.env, slots, cores);
-    const run = async (): Promise<number> => (await timed(() => baseline.run(ours.jobs))).seconds;
-    const cold = await run();
-    printRow(`${cells}, nothing installed`, cold, ours.cold);
-    printRow(`${cells}, nothing installed and no lock file`, cold, solving);
-    printRow(`${cells}, disk`, await bench.disk(), ours.disk, 'GB');
-    printRow(`${cells}, nothing changed`, await run(), ours.again);
-  });
+  rmSync(join(file, 'compatrix.lock'), { force: true });
+  for (const locked of [false, true]) {
+    const ours = await withEmptyEngine(async (bench) => {
+      const { seconds: cold, result } = await timed(() => runCompatrix(file, bench.env));
+      const disk = await bench.disk();
+      const again = await median(() => runCompatrix(file, bench.env));
+      await execa('node', [BIN, 'lock', file], { env: bench.env });
+      return { cold, disk, again, jobs: await jobsOf(result, bench.env) };
+    });
+    const cells = `${ours.jobs.length} cells${locked ? ' with a lock file' : ''}`;
+    await withEmptyEngine(async (bench) => {
+      const baseline = new Baseline(bench.env, slots, cores, locked);
+      const run = async (): Promise<number> => (await timed(() => baseline.run(ours.jobs))).seconds;
+      printRow(`${cells}, nothing installed`, await run(), ours.cold);
+      printRow(`${cells}, disk`, await bench.disk(), ours.disk, 'GB');
+      if (!locked) printRow(`${cells}, nothing changed`, await run(), ours.again);
+    });
+  }
 }
 
 /** The demo's Fortran + C++ + CUDA + MPI program. */
@@ -86,7 +78,7 @@ export async function openmm(): Promise<void> {
   });
   const ccache = await lockedCcache();
   await withEmptyEngine(async ({ env }) => {
-    const baseline = new Baseline(env, slots, cores);
+    const baseline = new Baseline(env, slots, cores, false);
     const imagesOnly = ours.before.map((job) => ({
       ...job,
       works: true,
@@ -120,10 +112,10 @@ async function lockedCcache(): Promise<PinnedToolchain> {
   const { catalog } = loadLibrary([]);
   const toolchain = catalog.toolchain(catalog.supporting('compile-cache'));
   const { signal } = new AbortController();
-  const { installer } = openWorkshop(engine, workerSettings(readSettings({ HOME: newFolder() })), [], signal);
+  const solver = new Solver(engine, workerSettings(readSettings({ HOME: newFolder() })));
   return pinToolchain(
     toolchain,
-    toolchain.install && (await installer.solve(toolchain.install.solve, { arch: 'amd64', glibc: '2.36' }, signal)),
+    toolchain.install && (await solver.solve(toolchain.install.solve, { arch: 'amd64', glibc: '2.36' }, signal)),
   );
 }
 

@@ -67,7 +67,7 @@ export class Attempt implements Courier {
   private async perform({ task, cache, shareBase }: Assignment): Promise<Outcome> {
     const { shop, signal } = this;
     if (task.kind === 'solve')
-      return { kind: 'solve', solution: await shop.installer.solve(task.request, task.platform, signal) };
+      return { kind: 'solve', solution: await shop.solver.solve(task.request, task.platform, signal) };
     if (task.kind !== 'base') return shop.cpu.hold(() => new CellRunner(shop, this, task, cache).run());
     const pin = await shop.bases.resolve(task.base, signal);
     if (shareBase && !pin.image.includes('@')) await this.share(pin.content);

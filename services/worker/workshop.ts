@@ -8,11 +8,13 @@ import { Eviction } from './eviction.ts';
 import { GpuPool, type ProvenGpu } from './gpus/gpu-pool.ts';
 import type { WorkerSettings } from './settings.ts';
 import { Installer } from './toolchains/installer.ts';
+import { Solver } from './toolchains/solver.ts';
 
 /** The parts of a worker that a cell needs. */
 export interface Workshop {
   engine: Engine;
   bases: Bases;
+  solver: Solver;
   installer: Installer;
   downloads: Downloads;
   sources: SourceVolumes;
@@ -33,6 +35,7 @@ export function openWorkshop(
   return {
     engine,
     bases: new Bases(engine, settings),
+    solver: new Solver(engine, settings),
     installer: new Installer(engine, settings, closing),
     downloads: new Downloads(join(settings.folder, 'downloads')),
     sources: new SourceVolumes(engine),

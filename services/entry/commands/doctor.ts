@@ -61,11 +61,11 @@ export async function doctor(settings: Settings, only: string[], flags: Formatte
 
 async function checkImages(engine: Engine, settings: Settings): Promise<string> {
   const signal = AbortSignal.timeout(CHECK_MS);
-  const { bases, installer } = openWorkshop(engine, workerSettings(settings), [], signal);
+  const { bases, solver } = openWorkshop(engine, workerSettings(settings), [], signal);
   const { catalog } = loadLibrary(apiSettings(settings, true).catalogs);
   const label = catalog.axes.get('base')?.default ?? '';
   const base = await bases.resolve(catalog.findBase(label) ?? { label, image: label }, signal);
-  await installer.solve({ conda: ['make'], tools: [], pins: [], without: [] }, base, signal);
+  await solver.solve({ conda: ['make'], tools: [], pins: [], without: [] }, base, signal);
   return `the base ${base.image} has glibc ${base.glibc}, and conda-forge answers in a container`;
 }
 

@@ -76,9 +76,7 @@ async function createHoldingLocks(
   signal?: AbortSignal,
 ): Promise<Docker.Container> {
   const holders = async (): Promise<Docker.ContainerInfo[]> => {
-    const lists = locks.map((lock) =>
-      docker.listContainers({ all: true, filters: { label: [lockLabel(lock)] } }),
-    );
+    const lists = locks.map((lock) => docker.listContainers({ all: true, filters: { label: [lockLabel(lock)] } }));
     return (await Promise.all(lists)).flat().filter(({ State }) => State !== 'dead');
   };
   for (;;) {

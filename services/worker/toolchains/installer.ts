@@ -1,32 +1,11 @@
 import pLimit, { type LimitFunction } from 'p-limit';
-import * as z from 'zod';
-import { neededPackages, solvedPackageSchema } from '../../../matrix/catalog/needed-packages.ts';
-import type { SolveRequest } from '../../../matrix/catalog/toolchain.ts';
 import type { ShellValues } from '../../../matrix/cell/shell-text.ts';
 import { shareWork } from '../../../matrix/memoize.ts';
-import {
-  installValues,
-  type PinnedToolchain,
-  type Platform,
-  type Solution,
-  toolchainVolume,
-} from '../../../matrix/tasks/pins.ts';
-import { containerScript } from '../../contract/installation.ts';
-import { installerImage } from '../bases/images.ts';
-import type { ContainerSpec, Engine } from '../engine/engine.ts';
-import { PermanentFault } from '../permanent-fault.ts';
-import { runScript, type ScriptJob, type ScriptResult } from '../script.ts';
+import { installValues, type PinnedToolchain, toolchainVolume } from '../../../matrix/tasks/pins.ts';
+import type { Engine } from '../engine/engine.ts';
 import type { WorkerSettings } from '../settings.ts';
-import { siteFiles } from '../site.ts';
-import { INDEX_VOLUME, mountOf } from './volumes.ts';
-
-const SUBDIRS = { amd64: 'linux-64', arm64: 'linux-aarch64', ppc64le: 'linux-ppc64le' };
-const INSTALL_MS = 2 * 3_600_000;
-
-const answerSchema = z.object({
-  solver_problems: z.array(z.string()).optional(),
-  actions: z.object({ LINK: z.array(solvedPackageSchema) }).optional(),
-});
+import { runCondaScript } from './conda-script.ts';
+import { mountOf } from './volumes.ts';
 
 /** All that images/scripts/install.sh is told of a toolchain. */
 export function installJob(toolchain: PinnedToolchain): ShellValues {
@@ -34,7 +13,7 @@ export function installJob(toolchain: PinnedToolchain): ShellValues {
   return { ...installValues(toolchain), PACKAGES: packages, TOOLS: tools };
 }
 
-/** Solves toolchains and installs them into volumes, in containers that can reach conda-forge. */
+/** Installs toolchains into volumes. */
 export class Installer {
   private readonly installing = new Map<string, Promise<void>>();
   private readonly present = new Set<string>();
@@ -48,46 +27,6 @@ export class Installer {
     private readonly closing: AbortSignal,
   ) {
     this.atOnce = pLimit(Math.min(engine.info.cores + 2, 8));
-  }
-
-  async solve(
-    { conda, tools, pins, without }: SolveRequest,
-    { arch, glibc }: Platform,
-    signal: AbortSignal,
-  ): Promise<Solution> {
-    if (conda.length + tools.length === 0) return { packages: [] };
-    const forPlatform = (specs: string[]): string[] =>
-      specs.map((spec) => spec.replaceAll('{platform}', SUBDIRS[arch]));
-    const values = {
-      PLATFORM: SUBDIRS[arch],
-      GLIBC: glibc,
-      INDEX: '/index',
-      PACKAGES: forPlatform(conda),
-      TOOLS: forPlatform(tools),
-    };
-    const container = { purpose: 'Solving', mounts: [{ volume: INDEX_VOLUME, target: values.INDEX, writable: true }] };
-    const files = { condarc: JSON.stringify({ pinned_packages: forPlatform(pins) }) };
-    const { events, log } = await this.run(container, { script: 'solve.sh', values, files }, signal);
-    const read = (event: string, specs: string[], dropped: string[]): string[] => {
-      const { actions, solver_problems: problems } = answerSchema.parse(JSON.parse(events.get(event) || '{}'));
-      const absent = events
-        .get('absent')
-        ?.replace(/( =\*)? \*$/gm, '')
-        .split('\n')
-        .join(', ');
-      if (problems && absent) throw new PermanentFault(`conda-forge has no package ${absent} for ${SUBDIRS[arch]}.`);
-      if (problems)
-        throw new PermanentFault(
-          `conda-forge has no solution for ${specs.join(', ')} on glibc ${glibc}: ${problems.slice(0, 3).join('; ')}`,
-        );
-      if (!actions) throw new Error(`Could not solve ${specs.join(', ')}: ${log}`);
-      const kept = neededPackages(actions.LINK, specs, dropped);
-      return kept.map(({ subdir, fn, sha256 }) => `${subdir}/${fn}#${sha256}`).sort();
-    };
-    return {
-      packages: conda.length > 0 ? read('packages', values.PACKAGES, without) : [],
-      tools: tools.length > 0 ? read('tools', values.TOOLS, []) : undefined,
-    };
   }
 
   /**
@@ -135,29 +74,13 @@ export class Installer {
       const files = Object.fromEntries(
         Object.entries(install?.files ?? {}).map(([name, text]) => [`files/${name}`, text]),
       );
-      await this.atOnce(() => this.run(container, { script: 'install.sh', values, files }, this.closing));
+      const job = { container, script: 'install.sh', values, files };
+      await this.atOnce(() => runCondaScript(this.engine, this.settings, job, this.closing));
       this.present.add(volume);
     });
   }
 
   async idle(): Promise<void> {
     await Promise.allSettled(this.installing.values());
-  }
-
-  private async run(
-    container: Pick<ContainerSpec, 'purpose' | 'mounts' | 'locks'>,
-    job: Omit<ScriptJob, 'container'>,
-    signal: AbortSignal,
-  ): Promise<ScriptResult> {
-    const image = await installerImage(this.engine, this.settings);
-    return runScript(
-      this.engine,
-      {
-        ...job,
-        container: { ...container, image: image.id, user: '0', network: this.settings.installNetwork },
-        files: { ...job.files, ...siteFiles(), 'conda.sh': containerScript('conda.sh') },
-      },
-      AbortSignal.any([signal, AbortSignal.timeout(INSTALL_MS)]),
-    );
   }
 }
