@@ -3,6 +3,8 @@ toolchains:
     versions: [3, 4]
     provider: conda
     conda: ['cmake={version}', make, ninja]
+    # ICU, for libcurl's newest builds, is as large as CMake's own programs.
+    pins: [icu<0a0]
     # Only ccmake needs these.
     without: [ncurses, libedit]
     omit: [bin/ccmake]

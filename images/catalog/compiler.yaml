@@ -23,6 +23,8 @@ x-unread: &unread
   - lib/lib@(bfd|ctf|ctf-nobfd|opcodes|sframe).a
   - share/zoneinfo/right
 
+x-sysroot: &sysroot [sysroot_*, kernel-headers_*, tzdata]
+
 toolchains:
   - axis: compiler
     name: gcc
@@ -34,6 +36,7 @@ toolchains:
       - gfortran_impl_{platform}={version}
       - sysroot_{platform}>=2.28
     omit: *unread
+    shared: *sysroot
     script: gcc.sh
     files: [prefix.sh]
     substitutes: *readable-modules
@@ -58,6 +61,7 @@ toolchains:
       - sysroot_{platform}>=2.28
     pins: ['gcc_impl_{platform}=11']
     omit: *unread
+    shared: *sysroot
     script: clang.sh
     files: [gcc.sh, prefix.sh]
     substitutes: *readable-modules

@@ -17,11 +17,39 @@ install_into() {
   rm -rf "$1/.packages"
 }
 
+omit() {
+  for glob in "${OMIT[@]}"; do
+    (cd "$PREFIX" && shopt -s extglob && compgen -G "./$glob" | xargs -r -d '\n' rm -rf) || true
+  done
+}
+
+# The first install keeps what is left of these packages, and the others wait for that and copy it.
+install_shared() (
+  kept=/shared/$(printf '%s\n' "$PREFIX" "${OMIT[@]}" "$@" | sha256sum | cut -c 1-32)
+  mkdir -p /shared
+  exec 9>"$kept.lock"
+  flock 9
+  [[ ! -f $kept.tar ]] || exec tar -x --no-same-owner -f "$kept.tar" -C "$PREFIX"
+  install_into "$PREFIX" "$@"
+  omit
+  tar -c -f "$kept.new" -C "$PREFIX" .
+  sync "$kept.new"
+  mv "$kept.new" "$kept.tar"
+)
+
 channel=$(micromamba config list channel_alias | sed -n 's/^channel_alias: //p')/conda-forge
-install_into "$PREFIX" "${PACKAGES[@]}"
-for glob in "${OMIT[@]}"; do
-  (cd "$PREFIX" && shopt -s extglob && compgen -G "./$glob" | xargs -r -d '\n' rm -rf) || true
+shared=() own=()
+for package in "${PACKAGES[@]}"; do
+  name=${package#*/}
+  for glob in "${SHARED[@]}"; do
+    # shellcheck disable=SC2053
+    [[ ${name%-*-*} != $glob ]] || { shared+=("$package") && continue 2; }
+  done
+  own+=("$package")
 done
+((${#shared[@]} == 0)) || install_shared "${shared[@]}"
+install_into "$PREFIX" "${own[@]}"
+omit
 install_into /tmp/tools "${TOOLS[@]}"
 if [[ $SCRIPT ]]; then
   (cd "$KIT/files" && env PREFIX="$PREFIX" VERSION="$VERSION" TOOLS=/tmp/tools PATH="/tmp/tools/bin:$PATH" bash -e -o pipefail "$SCRIPT") </dev/null

@@ -41,6 +41,7 @@ const versionedShape = {
   without: words.optional(),
   /** Globs of files that no build reads, which are deleted to save disk. */
   omit: words.optional(),
+  shared: words.optional(),
   script: z.string().optional(),
   files: words.optional(),
   folder: z.string().startsWith('/').optional(),

@@ -25,6 +25,7 @@ export const toolchainSchema = z.object({
     .object({
       solve: solveRequestSchema,
       omit: z.array(z.string()).optional(),
+      shared: z.array(z.string()).optional(),
       script: z.string().optional(),
       files: z.record(z.string(), z.string()),
     })

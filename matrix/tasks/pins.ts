@@ -69,7 +69,8 @@ export function installValues({
   version,
   install,
 }: Pick<Toolchain, 'prefix' | 'version' | 'install'>): ShellValues {
-  return { PREFIX: prefix, VERSION: version, OMIT: install?.omit ?? [], SCRIPT: install?.script };
+  const { omit = [], shared = [], script } = install ?? {};
+  return { PREFIX: prefix, VERSION: version, OMIT: omit, SHARED: shared, SCRIPT: script };
 }
 
 export function solveKey(request: SolveRequest, { arch, glibc }: Platform): string {

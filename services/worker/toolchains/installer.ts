@@ -5,7 +5,7 @@ import { installValues, type PinnedToolchain, toolchainVolume } from '../../../m
 import type { Engine } from '../engine/engine.ts';
 import type { WorkerSettings } from '../settings.ts';
 import { runCondaScript } from './conda-script.ts';
-import { mountOf } from './volumes.ts';
+import { mountOf, SHARED_PACKAGES } from './volumes.ts';
 
 /** All that images/scripts/install.sh is told of a toolchain. */
 export function installJob(toolchain: PinnedToolchain): ShellValues {
@@ -68,7 +68,7 @@ export class Installer {
       const container = {
         purpose: `Installing ${axis} ${label}`,
         locks: [volume],
-        mounts: mountOf(toolchain).map((mount) => ({ ...mount, writable: true })),
+        mounts: [...mountOf(toolchain), ...(install?.shared ? [SHARED_PACKAGES] : [])].map((mount) => ({ ...mount, writable: true })),
       };
       const values = installJob(toolchain);
       const files = Object.fromEntries(
