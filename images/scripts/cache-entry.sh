@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# For the scripts that cache nvcc and its steps: runs a command, or replays its files and messages.
+# For the programs that ccache cannot cache by itself: runs a command, or replays its files and messages.
 
 # ccache is only the store here. It takes the calling script for a compiler that turns a key into entry.tar.
 if [[ $1 != /* ]]; then
@@ -7,10 +7,23 @@ if [[ $1 != /* ]]; then
   exit 1
 fi
 
+shopt -s extglob nullglob
 kit=${0%/*}
 work=$kit/entry-$$-$RANDOM
+inputs='' outputs=()
 
-# Fetches the entry, or stores packed.tar if that is there. The caller's `ask` runs ccache.
+# Fails for a name that the list cannot hold.
+add_input() {
+  [[ $PWD$1 != *:* ]] || return
+  if [[ $1 == /* ]]; then inputs+=:$1; else inputs+=:$PWD/$1; fi
+}
+
+# A script may replace these. By default the key is $work/key.i and the inputs, and $outputs is known beforehand.
+ask() { CCACHE_NODIRECT=1 CCACHE_EXTRAFILES=${inputs#:} exec "$CCACHE" "$0" -c key.i -o entry.tar; }
+before_run() { :; }
+may_store() { :; }
+
+# Fetches the entry, or stores packed.tar if that is there.
 exchange() (
   # shellcheck source=/dev/null
   . "$kit/cache-settings.sh"
@@ -18,17 +31,26 @@ exchange() (
   cd "$work" && ask 2>/dev/null
 )
 
-# The caller's `pack` adds the command's files to the messages in packed.tar, and its `restore` puts them back.
+# tar would make a missing folder, and replace a device, where the command would not.
+outputs_are_plain() {
+  local file
+  for file in "${outputs[@]}"; do
+    [[ ($file != */* || -w ${file%/*}/.) && (-f $file || ! -e $file) && ! -L $file ]] || return
+  done
+}
+
 run_or_replay() {
-  local status=0
-  if ! { exchange && restore; }; then
-    prepare
-    { "$@" >"$work/.out" 2>"$work/.err"; } 2>/dev/null
+  local status=0 said=.compatrix-said
+  outputs_are_plain || { rm -rf "$work" && exec "$@"; }
+  if ! { exchange && tar -x -m -P -f "$work/entry.tar" --transform "s|^$said-|$work/&|" 2>/dev/null; }; then
+    before_run
+    { "$@" >"$work/$said-1" 2>"$work/$said-2"; } 2>/dev/null
     status=$?
-    ((status == 0)) && pack "$@" && exchange
+    ((status == 0)) && may_store "$@" &&
+      tar -c -P -f "$work/packed.tar" -C "$work" "$said"-{1,2} -C "$PWD" -- "${outputs[@]}" 2>/dev/null && exchange
   fi
-  [[ ! -s $work/.out ]] || cat "$work/.out"
-  [[ ! -s $work/.err ]] || cat "$work/.err" >&2
+  [[ ! -s $work/$said-1 ]] || cat "$work/$said-1"
+  [[ ! -s $work/$said-2 ]] || cat "$work/$said-2" >&2
   rm -rf "$work"
   # nvcc and make tell a crash from an error.
   ((status > 128 && status < 160)) && kill -n $((status - 128)) $$

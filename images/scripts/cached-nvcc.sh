@@ -26,7 +26,7 @@ find_in_build() {
 }
 
 # The last step's headers are in no kept file, so preprocess.sh notes them.
-prepare() {
+before_run() {
   export NOTED_HEADERS=$work/noted
 }
 
@@ -50,7 +50,7 @@ own_files() {
   ((count == -${#searched[@]} - ${#links[@]}))
 }
 
-pack() (
+may_store() (
   # shellcheck source=/dev/null
   . "$kit/cache-settings.sh"
   export LC_ALL=C
@@ -58,14 +58,7 @@ pack() (
   grep -qE "$UNTRACKED" "${own[@]}"
   (($? == 1)) && [[ -z $(find "${own[@]}" -cnewer "$work/key.c") ]] || exit
   echo "entry.tar: ${own[*]}" >"$work/entry.d"
-  for index in "${!outputs[@]}"; do cp -- "${outputs[index]}" "$work/$index" || exit; done
-  tar -c -f "$work/packed.tar" -C "$work" .out .err "${!outputs[@]}"
 )
-
-restore() {
-  tar -x -m -f "$work/entry.tar" -C "$work" || return
-  for index in "${!outputs[@]}"; do mv -fT -- "$work/$index" "${outputs[index]}" 2>/dev/null || return; done
-}
 
 (
   # Neither nvcc nor a compiler reads these, and they differ between cells.

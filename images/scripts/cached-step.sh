@@ -8,41 +8,28 @@
 untracked=' --?(list|xref|error_output|[a-z_]*pch|[a-z-]*time-trace|options-file|optf|show-src|src-in-ptx)'
 [[ -d $NVCC_KEPT && ! "$*" =~ $untracked && ("$*" != *' -o '* || "$*" == *" -o $NVCC_KEPT/"*) ]] || exec "$@"
 
-inputs=''
-for word in "${@:2}"; do
-  file=${word#-*=}
-  [[ -f $file ]] || continue
-  [[ $file == /* ]] || file=$PWD/$file
-  [[ $file != *:* ]] || exec "$@"
-  inputs+=:$file
-done
-
-ask() {
-  CCACHE_NODIRECT=1 CCACHE_NAMESPACE+=$TOOLKITS CCACHE_EXTRAFILES=${inputs#:} exec "$CCACHE" "$0" -c key.i -o entry.tar
-}
-
 kept_files() {
   find "$NVCC_KEPT" -type f -printf '%C@ %s %p\n'
 }
 
-prepare() {
+before_run() {
   kept_files >"$work/before"
 }
 
 # Fails if a file has changed that the step was not told to write, as when nvcc runs several steps at once.
-pack() {
-  local file written=()
+may_store() {
+  local file
   while read -r _ _ file; do
     [[ " $* " == *" $file "* ]] || return
-    written+=("${file##*/}")
+    outputs+=("$file")
   done < <(kept_files | grep -vxFf "$work/before")
-  ((${#written[@]})) && tar -c -f "$work/packed.tar" -C "$work" .out .err -C "$NVCC_KEPT" -- "${written[@]}"
+  ((${#outputs[@]}))
 }
 
-restore() {
-  tar -x -f "$work/entry.tar" -C "$NVCC_KEPT" --transform "s|^\.\(out\|err\)$|$work/&|" -P
-}
-
+for word in "${@:2}"; do
+  [[ ! -f ${word#-*=} ]] || add_input "${word#-*=}" || exec "$@"
+done
+add_input "$kit/toolkits"
 mkdir "$work" || exec "$@"
 {
   printf '%q ' "$PWD" "$@" "$LC_ALL" "$SOURCE_DATE_EPOCH" "$LD_PRELOAD"

@@ -7,6 +7,9 @@ set -e -o pipefail
 watch_worker
 find "$PREFIX" -mindepth 1 -delete
 
+# Subprocesses, locks and checks of what was just unpacked serve a cache that is shared. Each download is still hashed.
+export MAMBA_EXTRACT_THREADS=1 MAMBA_USE_LOCKFILES=false MAMBA_SAFETY_CHECKS=disabled
+
 # Installs that share a package cache corrupt it. One inside the prefix also lets files be linked instead of copied.
 install_into() {
   (($# > 1)) || return 0

@@ -1,6 +1,5 @@
 # shellcheck shell=bash disable=SC2034
 # Tells cached-nvcc.sh which calls of nvcc it can answer for.
-shopt -s extglob
 
 COMPILERS=/opt/compatrix/compiler/tools
 

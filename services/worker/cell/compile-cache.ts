@@ -8,8 +8,8 @@ import type { Mount } from '../engine/engine.ts';
 import { mountOf } from '../toolchains/volumes.ts';
 
 const STORE = '/opt/compatrix/cache';
-const PROGRAMS = ['launcher', 'preprocess', 'cached-step', 'cached-nvcc'];
-const PARTS = ['cache-entry.sh', 'nvcc-options.sh'];
+const PROGRAMS = ['launcher', 'preprocess', 'cached-step', 'cached-nvcc', 'cached-fortran'];
+const PARTS = ['cache-entry.sh', 'nvcc-options.sh', 'fortran-inputs.sh'];
 
 export interface CompileCache {
   /** ccache, and the project's store. */
@@ -28,7 +28,6 @@ export function compileCacheFor(task: BuildTask, project: string): CompileCache 
   const searched = searchedToolchains(environment.toolchains);
   const settings = {
     CCACHE: `${ccache.prefix}/bin/ccache`,
-    TOOLKITS: cachedContents(task, 'steps').join(),
     SEARCHED: searched.map(({ prefix }) => prefix).join('|'),
     SEARCHED_CONTENTS: digestOf(searched.map(({ contents }) => contents)),
     CCACHE_CONFIGPATH: '/dev/null',
@@ -50,6 +49,7 @@ export function compileCacheFor(task: BuildTask, project: string): CompileCache 
     files: {
       ...Object.fromEntries(PROGRAMS.map((name) => [name, containerScript(`${name}.sh`)])),
       ...Object.fromEntries(PARTS.map((name) => [name, containerScript(name)])),
+      toolkits: cachedContents(task, 'steps').join(),
       'cache-settings.sh': assignments(settings, 'export'),
     },
   };

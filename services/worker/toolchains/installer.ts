@@ -26,7 +26,7 @@ export class Installer {
     private readonly settings: WorkerSettings,
     private readonly closing: AbortSignal,
   ) {
-    this.atOnce = pLimit(Math.min(engine.info.cores + 2, 8));
+    this.atOnce = pLimit(Math.min(Math.max(engine.info.cores, 2), 8));
   }
 
   /**
