@@ -1,3 +1,4 @@
+import { ENV_AXIS } from '../plan/labels.ts';
 import type { Cell, Combination, Run } from '../result.ts';
 import { compareVersions } from '../version.ts';
 import { probedVersions } from './devices.ts';
@@ -20,7 +21,7 @@ export function visible(value: string): string {
 }
 
 export function isVariable(axis: string): boolean {
-  return axis.startsWith('env.');
+  return axis.startsWith(ENV_AXIS);
 }
 
 const probed = 'version:';

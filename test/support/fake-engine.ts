@@ -18,7 +18,7 @@ export function frame(text: string | Buffer, stream = 1) {
 }
 
 /** The real client, connected to a server that speaks the part of Docker's API that starts containers. */
-export async function fakeEngine(behave: (created: Created) => Behaviour, runtimes = ['runc']) {
+export async function fakeEngine(behave: (created: Created) => Behaviour, runtimes = ['runc'], Version = '28.0.0') {
   const created: Created[] = [];
   const sockets = new Map<string, Duplex>();
   const exits = new Map<string, Promise<ServerResponse>>();
@@ -26,7 +26,7 @@ export async function fakeEngine(behave: (created: Created) => Behaviour, runtim
   const end = async (id: string, StatusCode: number) => (await exits.get(id))!.end(JSON.stringify({ StatusCode }));
 
   const app = express().use(express.json());
-  app.get('/version', (_, res) => res.json({ Version: '28.0.0', Arch: 'amd64', Components: [] }));
+  app.get('/version', (_, res) => res.json({ Version, Arch: 'amd64', Components: [] }));
   app.get('/info', (_, res) =>
     res.json({ NCPU: 2, MemTotal: 2 ** 33, Runtimes: Object.fromEntries(runtimes.map((name) => [name, {}])) }),
   );
@@ -43,6 +43,8 @@ export async function fakeEngine(behave: (created: Created) => Behaviour, runtim
     if ('refusal' in behaviour) return void res.status(500).json({ message: behaviour.refusal });
     const { events = {}, log = '', exitCode = 0 } = behaviour;
     const socket = sockets.get(id)!;
+    // Only our scripts are sent anything.
+    if (!created[Number(id)]!.Cmd?.includes('compatrix')) void end(id, exitCode);
     socket.once('data', (input: Buffer) => {
       const [mark] = input.toString().split('\n');
       const emitted = Object.entries(events).map(([name, text]) => `${mark}${name}\x1f${text}\0`);

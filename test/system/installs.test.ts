@@ -8,6 +8,12 @@ import { atEnd, folderWith } from '../support/folders.ts';
 import { kill } from '../support/service.ts';
 import { numbers } from '../support/specs.ts';
 
+async function removeVolumes(axis: string) {
+  const { Volumes } = await docker.listVolumes({ filters: { name: [axis] } });
+  await Promise.all(Volumes.map(({ Name }) => docker.getVolume(Name).remove()));
+  return Volumes.length;
+}
+
 /** A toolchain that no engine has yet, whose install is slow and leaves a different stamp each time. */
 function slowToolchain() {
   const axis = `tool${randomUUID().slice(0, 8)}`;
@@ -25,11 +31,7 @@ function slowToolchain() {
     targets: { a: { build: 'test -e $TOOL/last; cp $TOOL/stamp .', artifacts: 'stamp' } },
   });
   const env = { COMPATRIX_CATALOG: join(folder, 'site.yaml') };
-  const remove = async () => {
-    const { Volumes } = await docker.listVolumes({ filters: { name: [axis] } });
-    await Promise.all(Volumes.map(({ Name }) => docker.getVolume(Name).remove()));
-    return Volumes.length;
-  };
+  const remove = () => removeVolumes(axis);
   atEnd(() => eventually(remove));
   const stamps = async (home?: string) => {
     const { cells } = await runMatrix(cwd, ['--no-cache'], { home, env });
@@ -46,6 +48,26 @@ describe('a toolchain', () => {
     expect(new Set(first).size).toBe(1);
     expect(await eventually(remove)).toBe(1);
     expect(await stamps()).not.toContain(first[0]);
+  });
+
+  it('gets the same files of a shared package as the one that unpacked it', async () => {
+    const axis = `zone${randomUUID().slice(0, 8)}`;
+    const entry = { axis, provider: 'conda', conda: 'tzdata', shared: 'tz*', omit: 'share/zoneinfo/right' };
+    const toolchains = [{ ...entry, versions: ['1', '2'], script: 'version.sh' }];
+    const site = folderWith({
+      'site.yaml': stringify({ axes: { [axis]: { description: 'Zones' } }, toolchains }),
+      'version.sh': 'echo "$VERSION" >"$PREFIX/version"',
+    });
+    atEnd(() => eventually(() => removeVolumes(axis)));
+    const build = `cd /opt/compatrix/${axis}; test -f share/zoneinfo/UTC -a ! -e share/zoneinfo/right
+      find share conda-meta/*.json ! -type d -printf '%p %m %s %Ts %l\\n' | sort >/tmp/src/files`;
+    const cwd = projectWith({
+      name: 'shared',
+      matrix: { cmake: 'system', [axis]: ['1', '2'] },
+      targets: { a: { build, artifacts: 'files' } },
+    });
+    const { cells } = await runMatrix(cwd, [], { env: { COMPATRIX_CATALOG: join(site, 'site.yaml') } });
+    expect(cells).toMatchObject(Array(2).fill({ status: 'built', artifacts: cells[0]!.artifacts }));
   });
 
   it('is never used half-installed', async () => {

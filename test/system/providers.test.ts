@@ -129,3 +129,18 @@ it("keeps a toolchain's own dependencies out of a build's sight", async () => {
   const spec = { name: 'hidden', matrix: { mpi: 'mpich-4.3' }, targets: { t: { build, tests: ['./program'] } } };
   expect((await runMatrix(projectWith(spec))).cells).toMatchObject([{ status: 'passed' }]);
 });
+
+it('gives error for a wrapper that calls another compiler than the label says', async () => {
+  const other = { 'other/gcc': '#!/bin/sh\n[ "$1" = -E ] && exec $CC "$@"\necho "gcc (Other) 9.1.0"\n' };
+  const target = (uses: string, setup: string) => ({ uses, setup: `chmod +x other/gcc; ${setup}`, build: 'true' });
+  const spec = {
+    name: 'wrappers',
+    matrix: { cmake: 'system', mpi: 'mpich-4.3', cuda: '12.6' },
+    targets: {
+      mpi: target('mpi', 'export MPICH_CC=$PWD/other/gcc'),
+      cuda: target('cuda', 'PATH=$PWD/other:$PATH'),
+    },
+  };
+  const reason = expect.stringMatching(/\(Other\) 9\.1\.0\s+but .* is .* 12\./);
+  expect((await runMatrix(projectWith(spec, other))).cells).toMatchObject(Array(2).fill({ status: 'error', reason }));
+});

@@ -68,7 +68,10 @@ export class Installer {
       const container = {
         purpose: `Installing ${axis} ${label}`,
         locks: [volume],
-        mounts: [...mountOf(toolchain), ...(install?.shared ? [SHARED_PACKAGES] : [])].map((mount) => ({ ...mount, writable: true })),
+        mounts: [...mountOf(toolchain), ...(install?.shared ? [SHARED_PACKAGES] : [])].map((mount) => ({
+          ...mount,
+          writable: true,
+        })),
       };
       const values = installJob(toolchain);
       const files = Object.fromEntries(
