@@ -1,30 +1,45 @@
 # shellcheck shell=bash
-# Reports micromamba's solution for each list of package specs.
+# Reports micromamba's solution for each folder in $KIT/requests, whose job.sh sets PLATFORM, GLIBC and SPECS.
 # shellcheck source=images/scripts/conda.sh
 . "$KIT/conda.sh"
 watch_worker
-export CONDA_OVERRIDE_GLIBC=$GLIBC CONDA_PKGS_DIRS=$INDEX
+export CONDA_PKGS_DIRS=$INDEX
 
 create() {
-  micromamba create --rc-file "$KIT/condarc" --dry-run --yes --prefix /tmp/solution --platform "$PLATFORM" \
-    --override-channels --channel conda-forge --repodata-ttl 3600 "$@"
+  CONDA_OVERRIDE_GLIBC=$GLIBC micromamba create --rc-file condarc --dry-run --yes --prefix /tmp/solution \
+    --platform "$PLATFORM" --override-channels --channel conda-forge --repodata-ttl 3600 "$@" "${SPECS[@]}"
 }
 
-solve() {
-  (($# > 1)) || return 0
-  local answer
-  answer=$(create --json "${@:2}")
-  emit "$1" "$answer"
+solve() (
+  cd "$1" || exit
+  # shellcheck source=/dev/null
+  . ./job.sh
+  create --json >answer
   # The JSON does not say which package is missing.
-  [[ $answer != *'unsupported request'* ]] || emit absent "$(create "${@:2}" 2>&1 | sed -n 's/^.*─ \(.*\) does not exist.*/\1/p')"
-}
+  : >absent
+  ! grep -q 'unsupported request' answer || create 2>&1 | sed -n 's/^.*─ \(.*\) does not exist.*/\1/p' >absent
+)
+
+requests=("$KIT"/requests/*)
 
 # While the index is absent or old, one solve fetches it and the others wait for that.
 exec 9>"$INDEX/.lock"
 flock 9
-fresh=$(find "$INDEX/.fetched" -mmin -60 2>/dev/null)
-[[ -z $fresh ]] || flock -u 9
+if [[ -z $(find "$INDEX/.fetched" -mmin -60 2>/dev/null) ]]; then
+  solve "${requests[0]}"
+  touch "$INDEX/.fetched"
+fi
+flock -u 9
 
-solve packages "${PACKAGES[@]}"
-solve tools "${TOOLS[@]}"
-[[ $fresh ]] || touch "$INDEX/.fetched"
+running=0
+for request in "${requests[@]}"; do
+  [[ ! -f $request/answer ]] || continue
+  ((++running <= AT_ONCE)) || wait -n
+  solve "$request" &
+done
+wait
+
+for request in "${requests[@]}"; do
+  emit "${request##*/}" "$(<"$request/answer")"
+  emit "${request##*/} absent" "$(<"$request/absent")"
+done

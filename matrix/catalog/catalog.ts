@@ -131,7 +131,13 @@ export class Catalog {
       device,
       libraries: this.axes.get(axis)?.libraries ?? [],
       install: installed
-        ? { solve: fill(solve, version, prefix), omit: release.omit, shared: release.shared, script: release.script, files }
+        ? {
+            solve: fill(solve, version, prefix),
+            omit: release.omit,
+            shared: release.shared,
+            script: release.script,
+            files,
+          }
         : undefined,
     };
   }

@@ -1,8 +1,8 @@
 import { type Catalog, WORKER_AXES } from '../catalog/catalog.ts';
+import { ENV_AXIS } from '../env-axis.ts';
 import type { Axes, Combination } from '../result.ts';
 import { Mistake } from '../spec/document.ts';
 import { expand } from './expand.ts';
-import { ENV_AXIS } from './labels.ts';
 import { type Tally, widthOf } from './tally.ts';
 import { EVERY_VARIABLE, type Target } from './target.ts';
 

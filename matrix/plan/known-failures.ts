@@ -1,11 +1,12 @@
 import type { Catalog } from '../catalog/catalog.ts';
 import { causeIds } from '../diagnosis/causes.ts';
+import { ENV_AXIS } from '../env-axis.ts';
 import type { Axes } from '../result.ts';
 import { Mistake } from '../spec/document.ts';
 import type { KnownFailure } from '../spec/spec.ts';
 import { unknownChoice } from '../spec/suggest.ts';
 import { matchesVersion, splitLabel } from '../version.ts';
-import { ENV_AXIS, readLists } from './labels.ts';
+import { readLists } from './labels.ts';
 import type { Target } from './target.ts';
 
 export function readKnownFailures(

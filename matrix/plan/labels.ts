@@ -1,11 +1,10 @@
 import { type Catalog, normalizeLabel, WORKER_AXES } from '../catalog/catalog.ts';
+import { ENV_AXIS } from '../env-axis.ts';
 import type { Axes } from '../result.ts';
 import { Mistake, type Path } from '../spec/document.ts';
 import { variableName } from '../spec/forms.ts';
 import type { MatrixSpec } from '../spec/spec.ts';
 import { unknownChoice } from '../spec/suggest.ts';
-
-export const ENV_AXIS = 'env.';
 
 /** The axis that was meant by `typed`, in its one spelling. */
 export function readAxis(catalog: Catalog, typed: string, path: Path): string {

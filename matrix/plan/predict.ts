@@ -1,8 +1,8 @@
 import type { Catalog } from '../catalog/catalog.ts';
+import { ENV_AXIS } from '../env-axis.ts';
 import type { Axes } from '../result.ts';
 import { compareVersions, splitLabel } from '../version.ts';
 import type { Choice } from './cells.ts';
-import { ENV_AXIS } from './labels.ts';
 import type { Prediction } from './preview.ts';
 import type { Target } from './target.ts';
 

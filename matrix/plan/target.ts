@@ -1,11 +1,12 @@
 import type { Catalog } from '../catalog/catalog.ts';
+import { ENV_AXIS } from '../env-axis.ts';
 import { cellDefaults } from '../limits.ts';
 import { Mistake, type Path } from '../spec/document.ts';
 import type { Recipe, Recipes } from '../spec/recipe.ts';
 import type { Source } from '../spec/source.ts';
 import { mainSource, type MatrixSpec, type TargetSpec, type TestSpec } from '../spec/spec.ts';
 import { unknownChoice } from '../spec/suggest.ts';
-import { ENV_AXIS, readAxis, readLists, readMatrix, readSelection } from './labels.ts';
+import { readAxis, readLists, readMatrix, readSelection } from './labels.ts';
 
 export type Test = TestSpec & { name: string; timeout: number };
 

@@ -1,4 +1,4 @@
-import { ENV_AXIS } from '../plan/labels.ts';
+import { ENV_AXIS } from '../env-axis.ts';
 import type { Cell, Combination, Run } from '../result.ts';
 import { compareVersions } from '../version.ts';
 import { probedVersions } from './devices.ts';

@@ -1,5 +1,5 @@
+import { ENV_AXIS } from '../env-axis.ts';
 import { cellDefaults } from '../limits.ts';
-import { ENV_AXIS } from '../plan/labels.ts';
 import type { PlannedCell } from '../plan/plan.ts';
 import type { Target, Test } from '../plan/target.ts';
 import type { Unserved } from './outcome.ts';

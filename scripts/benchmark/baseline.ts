@@ -11,7 +11,7 @@ import { BOOTSTRAPPED_INSTALLER } from '../../services/worker/bases/images.ts';
 import { archivesOf, stepsOf } from '../../services/worker/cell/kit.ts';
 import { siteFiles } from '../../services/worker/site.ts';
 import { installJob } from '../../services/worker/toolchains/installer.ts';
-import { solveJob } from '../../services/worker/toolchains/solver.ts';
+import { condarcOf, forPlatform } from '../../services/worker/toolchains/solver.ts';
 import { newFolder } from './measure.ts';
 
 /** As images are usually layered: CUDA at the bottom, then the compiler, then MPI. */
@@ -74,11 +74,15 @@ export class Baseline {
 
   private layer(toolchain: PinnedToolchain, platform: Platform): string {
     const { contents = '', install } = toolchain;
-    const solving = install && !this.locked ? solveJob(install.solve, platform) : undefined;
+    const request = this.locked ? undefined : install?.solve;
+    const specs = request && {
+      PACKAGES: forPlatform(request.conda, platform),
+      TOOLS: forPlatform(request.tools, platform),
+    };
     const files = {
       ...install?.files,
-      ...solving?.files,
-      'job.sh': assignments({ ...installJob(toolchain), ...solving?.values }),
+      ...(request && { condarc: condarcOf(request, platform) }),
+      'job.sh': assignments({ ...installJob(toolchain), ...specs }),
     };
     if (!existsSync(join(this.context, contents)))
       for (const [name, text] of Object.entries(files)) this.write(join(contents, name), text);

@@ -1,7 +1,7 @@
 import { digestOf } from '../../../matrix/digest.ts';
+import { ENV_AXIS } from '../../../matrix/env-axis.ts';
 import { toolchainsOf } from '../../../matrix/plan/plan.ts';
 import type { Preview } from '../../../matrix/plan/preview.ts';
-import { ENV_AXIS } from '../../../matrix/plan/labels.ts';
 import { buildTask } from '../../../matrix/tasks/cell-tasks.ts';
 import { toolchainVolume } from '../../../matrix/tasks/pins.ts';
 import { taskKey } from '../../../matrix/tasks/task.ts';

@@ -17,6 +17,8 @@ import type { JobQueues } from './queues.ts';
 const MOST_FAULTS = 3;
 /** Losing a worker is seldom the task's doing, so it gets more chances. */
 const MOST_LOSSES = 8;
+/** A worker solves those that it takes together in one container. */
+const PINS_AT_ONCE = 16;
 const RESUME_MS = 30_000;
 
 /** The workers' side of tasks: who holds which attempt, and what happens when one faults or falls silent. */
@@ -52,7 +54,7 @@ export class Attempts {
       canServe(beat.profile, need) ? [{ name, concurrency: need.gpus ? gpus.length : 1 }] : [],
     );
     const queues = [
-      { name: queueFor({}), concurrency: Math.min(slots, 4) },
+      { name: queueFor({}), concurrency: PINS_AT_ONCE },
       { name: queueFor({ arch }), concurrency: slots },
       ...narrow,
     ];
