@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/bin/bash -p
 # nvcc names its temporary files after its process id, and those names end up in its output. Kept files have fixed
 # names, so each command line keeps them in a folder of its own. nvcc's --objdir-as-tempdir is no substitute: it does
 # nothing for a call that also links, and two calls for one source overwrite each other's files.

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # For the programs that ccache cannot cache by itself: runs a command, or replays its files and messages.
+# The scripts that use this start bash with -p, so that a build's exported SHELLOPTS and functions do not reach them.
 
 # ccache is only the store here. It takes the calling script for a compiler that turns a key into entry.tar.
 if [[ $1 != /* ]]; then
@@ -10,6 +11,7 @@ fi
 shopt -s extglob nullglob
 kit=${0%/*}
 work=$kit/entry-$$-$RANDOM
+said=.compatrix-said
 inputs='' outputs=()
 
 # Fails for a name that the list cannot hold.
@@ -39,10 +41,19 @@ outputs_are_plain() {
   done
 }
 
+# Each file takes its place in one step, since another job may be reading an equal one.
+restore() {
+  local files file renamed="s|$|.$$.tmp|;s|^\($said-.\).*|$work/\1|"
+  files=$(tar -x -v -m -P -f "$work/entry.tar" --quoting-style=literal --transform "$renamed") || return
+  while IFS= read -r file; do
+    [[ $file == "$said"-? ]] || mv -fT -- "$file.$$.tmp" "$file" || return
+  done <<<"$files"
+}
+
 run_or_replay() {
-  local status=0 said=.compatrix-said
+  local status=0
   outputs_are_plain || { rm -rf "$work" && exec "$@"; }
-  if ! { exchange && tar -x -m -P -f "$work/entry.tar" --transform "s|^$said-|$work/&|" 2>/dev/null; }; then
+  if ! { exchange && restore 2>/dev/null; }; then
     before_run
     { "$@" >"$work/$said-1" 2>"$work/$said-2"; } 2>/dev/null
     status=$?

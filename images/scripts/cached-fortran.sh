@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/bin/bash -p
 # Runs gfortran, the program $1, through the compile cache. The key holds the preprocessed text, and every file in every
 # searched folder that one of its INCLUDE or USE statements could name. So no file can appear or change unseen.
 [[ $1 != /* || " $* " == *' -c '* ]] || exec "$@"
@@ -39,8 +39,10 @@ read_options() {
 }
 
 write_key() {
-  local text=$source
+  local text=$source folder
   printf '%q ' "$PWD" "$@" "$LC_ALL" "$SOURCE_DATE_EPOCH"
+  # A missing folder draws a warning, which may be an error.
+  for folder in "${searched[@]}"; do [[ -d $folder ]] || printf '%q ' "$folder"; done
   [[ "$*" != *=native* ]] || grep -m 1 -iE '^(flags|features)' /proc/cpuinfo || return
   if [[ $preprocess ]]; then
     text=$work/text
@@ -54,12 +56,11 @@ write_key() {
 may_store() {
   local name file
   for name in "${defined[@]}"; do
-    for file in "$modules/$name".{mod,smod}; do
-      [[ ! -f $file || $file -ot $work/start || " ${outputs[*]} " == *" $file "* ]] || outputs=("$file" "${outputs[@]}")
-    done
+    file=$modules/$name
+    [[ ! -f $file || $file -ot $work/start || " ${outputs[*]} " == *" $file "* ]] || outputs=("$file" "${outputs[@]}")
   done
   for file in "${sought[@]}"; do
-    [[ ! -f $file || $file -ot $work/start || " ${defined[*]/%/.mod} " == *" ${file##*/} "* ]] || return
+    [[ ! -f $file || $file -ot $work/start || " ${defined[*]} " == *" ${file##*/} "* ]] || return
   done
 }
 

@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/bin/bash -p
 # Runs a whole call of nvcc through the compile cache, so that not even its preprocessor runs again. An entry is for one
 # environment and one set of headers' names, and holds while the files that it read stay the same. It is stored only if
 # the call kept to /tmp and the toolchains in $SEARCHED, so it also serves cells that differ in others, such as MPI.
@@ -7,17 +7,20 @@
 . "${0%/*}/cache-entry.sh"
 # shellcheck source=images/scripts/nvcc-options.sh
 . "$kit/nvcc-options.sh"
+# shellcheck source=images/scripts/equal-headers.sh
+. "$kit/equal-headers.sh"
 
 HEADER='.*/([^./]*|[^/]*\.(h|hh|hpp|hxx|cuh|cu|c|cc|cpp|inl|inc|ipp|tcc|def))'
 # With these, a file depends on more than the files that the preprocessor names.
 UNTRACKED='has_include|has_embed|# *embed|incbin|\.include\b|__TIMESTAMP__|GCC +dependency'
 
-if [[ "$NVCC_PREPEND_FLAGS $* $NVCC_APPEND_FLAGS" =~ $UNTRACKED ]] || ! read_options "${@:5}" || ! mkdir "$work"; then
+# That file is there when direct mode is on.
+if [[ ! -f $kit/once || "$NVCC_PREPEND_FLAGS $* $NVCC_APPEND_FLAGS" =~ $UNTRACKED ]] || ! read_options "${@:5}" || ! mkdir "$work"; then
   exec "$@"
 fi
 
 ask() {
-  [[ $GIVEN && $SEARCHED ]] && unset CCACHE_NODIRECT && CCACHE_DEPEND=1 CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime \
+  [[ $SEARCHED ]] && unset CCACHE_NODIRECT && CCACHE_DEPEND=1 CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime \
     CCACHE_NAMESPACE+=$GIVEN$SEARCHED_CONTENTS exec "$CCACHE" "$0" -c key.c -o entry.tar -MD -MF entry.d
 }
 
@@ -67,5 +70,6 @@ may_store() (
   printf '%q ' "$@"
   umask
   find_in_build \( -type l -o -type f -regex "$HEADER" \) -printf '%p %l\n' | LC_ALL=C sort
+  find_in_build -type f -regex "$HEADER" -cnewer "$kit/probe" -print0 | once_headers | equal_headers - "$kit/once"
 ) >"$work/key.c"
 run_or_replay "$@"

@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/bin/bash -p
 # Runs one of nvcc's own steps, the program $1, through the compile cache. These steps read only preprocessed text and
 # write only into $NVCC_KEPT.
 # shellcheck source=images/scripts/cache-entry.sh

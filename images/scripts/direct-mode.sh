@@ -1,22 +1,24 @@
 # shellcheck shell=bash
 # Makes ccache's direct mode safe, for cell.sh. That mode cannot see a header appear or vanish, so its entries serve
 # only builds that have the same environment and the same file names, both as given and as generated.
+# shellcheck source=images/scripts/equal-headers.sh
+. "$KIT/equal-headers.sh"
+
+find_files() {
+  find /tmp /var/tmp -path "$KIT" -prune -o ! -type d "$@" 2>/dev/null
+}
 
 # The names of the files that pass the given tests of find.
 file_names() {
-  find /tmp /var/tmp -path "$KIT" -prune -o ! -type d "$@" -printf '%p %l\0' 2>/dev/null | LC_ALL=C sort -z
-}
-
-# gcc enters only the first of equal headers that have "#pragma once", so ccache would not see the others change.
-equal_headers() {
-  LC_ALL=C grep -rlIZE 'pragma\s+once|"once"|#\s*import' . | xargs -0 -r md5sum | LC_ALL=C sort | uniq -w 32 --all-repeated=separate | cut -c 33-
+  find_files "$@" -printf '%p %l\0' | LC_ALL=C sort -z
 }
 
 # Takes the record of the last such build. While we hold it, and for good if we die, other builds start afresh.
 begin_direct_mode() {
   [[ $DIRECT_RECORDS ]] || return 0
   local given
-  read -r given _ < <({ file_names && equal_headers; } | sha256sum)
+  find_files -type f -print0 | once_headers >"$KIT/once"
+  read -r given _ < <({ file_names && equal_headers "$KIT/once"; } | sha256sum)
   record=$DIRECT_RECORDS-$given
   generation=$SRANDOM$RANDOM$RANDOM generated=''
   mv "$record" "$record.$generation" 2>/dev/null && taken=$record.$generation && read -r generation generated <"$taken"
@@ -25,13 +27,19 @@ begin_direct_mode() {
     >>"$KIT/cache-settings.sh"
 }
 
+generated_files() {
+  # Only what nothing includes is left out: a failed build lacks some of it, and logs have changing names.
+  local includable=(-regextype egrep ! -regex '.*\.([aodi]|lo|la|so(\.[0-9]+)*|s?mod|log|out|txt|json|xml|tmp|pyc|Po|Plo|ptx|cubin|fatbin)'
+    ! \( -type f -perm -u=x ! -name '*.*' \))
+  file_names "${includable[@]}"
+  find_files "${includable[@]}" -type f -cnewer "$KIT/probe" -print0 | once_headers | equal_headers - "$KIT/once"
+}
+
 # Fails if the build generated other files than the last one did, and so may have been given a stale object.
 end_direct_mode() {
   [[ $DIRECT_RECORDS && -f $KIT/cache.log ]] || return 0
   local now
-  # Only what nothing includes is left out: a failed build lacks some of it, and logs have changing names.
-  read -r now _ < <(file_names -regextype egrep ! -regex '.*\.([aodi]|lo|la|so(\.[0-9]+)*|mod|log|out|txt|json|xml|tmp|pyc|Po|Plo|ptx|cubin|fatbin)' \
-    ! \( -type f -perm -u=x ! -name '*.*' \) | sha256sum)
+  read -r now _ < <(generated_files | sha256sum)
   [[ $generated ]] && rm -f "$taken"
   if [[ ${generated:-$now} == "$now" ]]; then
     echo "$generation $now" >"$record.$generation" && mv "$record.$generation" "$record"

@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/bin/bash -p
 # ccache runs the preprocessor through this, and hashes its output. That lacks the comments and spacing which warnings
 # and debug information depend on, so a digest of the files' own text is added. If this fails, nothing is cached.
 set -o pipefail

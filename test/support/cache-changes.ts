@@ -150,6 +150,35 @@ export const changes: Record<string, [State, State]> = {
     { files: { 'a.f90': user('use mpi', 'mpi_comm_world') }, build: 'mpif90 -c a.f90', matrix: mpich },
     { matrix: openmpi },
   ],
+  'equal headers that are generated': [
+    {
+      files: { 'a.c': twoHeaders + value('N'), x_n: '3', y_n: '3' },
+      build: `for d in x y; do mkdir $d; printf '${once('%s')}' $(cat $d'_n') >$d/a.h; done; touch -r a.c ?/a.h; sleep .2; ${cc}`,
+    },
+    { files: { y_n: '4' } },
+  ],
+  'module, named after a comment that starts like OpenMP': [
+    {
+      files: { 'm.f90': constant('8'), 'a.f90': user('use &\n!$$$ old\n!$ other &\n m') },
+      build: `$FC -c m.f90; ${fc}`,
+    },
+    { files: { 'm.f90': constant('9') } },
+  ],
+  'folder that Fortran searches': [
+    { files: { 'a.f90': user('', '7'), folder: 'x' }, build: `mkdir $(cat folder); ${fc} -Wall -Werror -Ix` },
+    { files: { folder: 'y' } },
+  ],
+  'submodules, after a build that had left a file of theirs': [
+    {
+      files: {
+        'm.f90': 'module m\ninterface\nmodule subroutine s\nend\nend interface\nend\n',
+        's.f90': '\uFEFFsubmodule (m) b\nend\n',
+        'a.f90': `submodule (m:b) c\nend\n${user('', '8')}`,
+      },
+      build: `$FC -c m.f90; rm m.mod; $FC -O -c m.f90; $FC -c s.f90; ${fc}`,
+    },
+    { build: `$FC -O -c m.f90; $FC -c s.f90; ${fc} -O` },
+  ],
   'compiler of Fortran': [{ files: { 'a.f90': user('', '5') }, build: fc }, { matrix: { compiler: 'gcc-14' } }],
   'folder of the output': [
     { files: { 'a.f90': user('', '6'), folder: 'x' }, build: 'mkdir $(cat folder); $FC -c a.f90 -o x/a.o; mv x/a.o .' },
@@ -170,7 +199,7 @@ export const harmless: Record<string, [State, State]> = {
     { files: { notes: '2' } },
   ],
   'module of another cuda': [
-    { files: { 'a.f90': constant('7') }, build: `${fc} -g; test -s m.mod`, matrix: cuda },
+    { files: { 'a.f90': constant('7') }, build: `set -u; export SHELLOPTS; ${fc} -g; test -s m.mod`, matrix: cuda },
     { matrix: { cuda: '13.0' } },
   ],
   'nvcc with another MPI': [

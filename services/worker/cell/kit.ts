@@ -61,7 +61,10 @@ export function cellKit(
     },
     files: {
       ...Object.fromEntries(
-        ['enter.sh', 'probe.sh', 'load.sh', 'output.sh', 'direct-mode.sh'].map((name) => [name, containerScript(name)]),
+        ['enter.sh', 'probe.sh', 'load.sh', 'output.sh', 'direct-mode.sh', 'equal-headers.sh'].map((name) => [
+          name,
+          containerScript(name),
+        ]),
       ),
       'bin/nproc': containerScript('nproc.sh'),
       'env.sh': preamble + environmentScript(task.environment),
