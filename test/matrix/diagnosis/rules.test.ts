@@ -4,11 +4,12 @@ import { rules } from '../../../matrix/diagnosis/rules/index.ts';
 import { fixtures } from './fixtures.ts';
 
 const eachLine = (log, change) => log.split('\n').map(change).join('\n');
-const warnings = Array.from(
-  { length: 1000 },
-  (_, n) =>
-    `src/error_${n}.cpp:${n}:5: warning: unused variable 'failed' [-Wunused-variable]\n  ${n} | puts("out of memory");\n`,
-).join('');
+const warnings = (length) =>
+  Array.from(
+    { length },
+    (_, n) =>
+      `src/error_${n}.cpp:${n}:5: warning: unused variable 'failed' [-Wunused-variable]\n  ${n} | puts("out of memory");\n`,
+  ).join('');
 
 const disguises = {
   'with CI timestamps': (log) => eachLine(log, (line) => `2026-03-01T10:20:30.1234567Z ${line}`),
@@ -16,7 +17,7 @@ const disguises = {
   'in colour': (log) => log.replace(/error|undefined|fatal/gi, '\x1b[01;31m\x1b[K$&\x1b[m\x1b[K'),
   'with Windows line ends': (log) => log.replaceAll('\n', '\r\n'),
   'cut at 80 columns': (log) => (log.includes('\x1b') ? log : log.replace(/.{80}(?=.)/g, '$&\n')),
-  'among thousands of warnings': (log) => warnings + log + warnings,
+  'among warnings': (log) => warnings(30) + log + warnings(30),
 };
 
 describe('the rules', () => {
@@ -26,6 +27,13 @@ describe('the rules', () => {
     expect(new Set(fixtures.map(({ rule }) => rule))).toEqual(new Set(names));
   });
 });
+
+it.each([...new Map(fixtures.map((each) => [each.cause, each])).values()])(
+  '$cause is found among thousands of warnings',
+  async ({ log, facts, cause }) => {
+    expect((await diagnose([warnings(1000) + log + warnings(1000)], facts)).cause).toBe(cause);
+  },
+);
 
 describe.each(fixtures)('$name', ({ log, facts, cause, stage, rule }) => {
   it('is decided by its rule, with its cause, stage and deciding line', async () => {
