@@ -41,6 +41,7 @@ const versionedShape = {
   without: words.optional(),
   /** Globs of files that no build reads, which are deleted to save disk. */
   omit: words.optional(),
+  /** Globs of the names of packages that are unpacked once for all the toolchains that hold them. */
   shared: words.optional(),
   script: z.string().optional(),
   files: words.optional(),

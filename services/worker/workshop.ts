@@ -38,7 +38,7 @@ export function openWorkshop(
     solver: new Solver(engine, settings),
     installer: new Installer(engine, settings, closing),
     downloads: new Downloads(join(settings.folder, 'downloads')),
-    sources: new SourceVolumes(engine),
+    sources: new SourceVolumes(engine, settings),
     eviction: new Eviction(engine, settings),
     cpu: new CpuShare(engine.info),
     gpus: new GpuPool(gpus, settings.labels),

@@ -37,14 +37,19 @@ export async function fakeEngine(behave: (created: Created) => Behaviour, runtim
     res.status(201).json({ Id });
   });
   app.post('/containers/:id/wait', (req, res) => waiters.get(req.params.id)!(res.type('json')));
-  app.delete('/containers/:id', (req, res) => void end(req.params.id, 137).then(() => res.sendStatus(204)));
+  app.delete('/containers/:id', (req, res) => {
+    void end(req.params.id, 137);
+    res.sendStatus(204);
+  });
+  app.put('/containers/:id/archive', (req, res) => {
+    const refused = 'refusal' in behave(created[Number(req.params.id)]!);
+    req.resume().on('end', () => res.sendStatus(refused ? 500 : 200));
+  });
   app.post('/containers/:id/start', ({ params: { id } }, res) => {
     const behaviour = behave(created[Number(id)]!);
     if ('refusal' in behaviour) return void res.status(500).json({ message: behaviour.refusal });
     const { events = {}, log = '', exitCode = 0 } = behaviour;
     const socket = sockets.get(id)!;
-    // Only our scripts are sent anything.
-    if (!created[Number(id)]!.Cmd?.includes('compatrix')) void end(id, exitCode);
     socket.once('data', (input: Buffer) => {
       const [mark] = input.toString().split('\n');
       const emitted = Object.entries(events).map(([name, text]) => `${mark}${name}\x1f${text}\0`);

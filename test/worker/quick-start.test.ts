@@ -3,7 +3,7 @@ import { type Created, fakeEngine } from '../support/fake-engine.ts';
 
 const cell = { image: 'i', command: ['c'], user: '1', purpose: 'build', hostname: 'cell' };
 const kindOf = ({ NetworkDisabled, Labels }: Created) =>
-  NetworkDisabled ? 'quick' : Labels?.compatrix === 'build' ? 'plain' : 'copy';
+  NetworkDisabled ? 'quick' : Labels?.compatrix === 'build' ? 'plain' : 'write';
 
 /** An old Docker that refuses the containers for which `refuses` is true, given those that it has started. */
 async function oldDocker(refuses: (kind: string, started: string[]) => boolean) {
@@ -15,20 +15,20 @@ async function oldDocker(refuses: (kind: string, started: string[]) => boolean) 
   return { start, started, created };
 }
 
-test('the hosts file is copied when it is absent, and again once it has been removed', async () => {
-  const { start, started } = await oldDocker((kind, before) => kind === 'quick' && !before.includes('copy'));
+test('the hosts file is written when it is absent, and again once it has been removed', async () => {
+  const { start, started } = await oldDocker((kind, before) => kind === 'quick' && !before.includes('write'));
   await start();
   await start();
-  expect(started.splice(0)).toEqual(['copy', 'quick', 'quick']);
+  expect(started.splice(0)).toEqual(['write', 'quick', 'quick']);
   await start();
-  expect(started).toEqual(['copy', 'quick']);
+  expect(started).toEqual(['write', 'quick']);
 });
 
 test('an engine that refuses the mount is not asked again', async () => {
   const { start, started, created } = await oldDocker((kind) => kind === 'quick');
   await start();
   await start();
-  expect(started).toEqual(['copy', 'plain', 'plain']);
+  expect(started).toEqual(['write', 'plain', 'plain']);
   expect(created.filter(({ NetworkDisabled }) => NetworkDisabled)).toHaveLength(2);
 });
 

@@ -95,7 +95,7 @@ export class FetchedCell {
       const lacking = mounted(this.task, this.cache).filter(({ prefix = '' }) => ended.absent.includes(prefix));
       await Promise.all(lacking.map((toolchain) => installer.install(toolchain)));
       for (const { mount, file } of this.archives)
-        if (mount && ended.absent.includes(mount.target)) await sources.fill(mount, file, this.image, opening.signal);
+        if (mount && ended.absent.includes(mount.target)) await sources.fill(mount, file, opening.signal);
     }
     throw new Error('Its volumes vanished as fast as they were filled.');
   }

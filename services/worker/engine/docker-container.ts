@@ -52,6 +52,14 @@ export async function startContainer(
   return { id: container.id, input: socket, output: withoutFrames(socket), gone: exit, diskUsage, remove };
 }
 
+/** Unpacks an archive into a volume, through a container that never starts. */
+export async function putFiles(docker: Docker, image: string, volume: string, tar: Buffer): Promise<void> {
+  const mount = { volume, target: '/compatrix-files', writable: true };
+  const spec = { image, command: ['false'], user: '0', purpose: `Writing to ${volume}`, mounts: [mount] };
+  const container = await createHoldingLocks(docker, createOptions(spec, OWNER), []);
+  await container.putArchive(tar, { path: mount.target }).finally(() => container.remove({ v: true }));
+}
+
 /** With an empty body: dockerode's own `attach` sends its options as one, and an engine may pass that on as input. */
 function attach({ modem }: Docker, id: string): Promise<Duplex> {
   const path = `/containers/${id}/attach?stream=1&stdin=1&stdout=1&stderr=1&`;

@@ -1,18 +1,19 @@
+import { buffer } from 'node:stream/consumers';
 import type Docker from 'dockerode';
+import { pack } from 'tar-stream';
 import { shareWork } from '../../../matrix/memoize.ts';
-import { startContainer } from './docker-container.ts';
+import { putFiles, startContainer } from './docker-container.ts';
 import type { Container, ContainerSpec } from './engine.ts';
 
 const VOLUME = 'compatrix-hosts';
-const COPY_HOSTS = 'cp /etc/hosts "/hosts/$1" && mv "/hosts/$1" "/hosts/$0"';
 
 /**
  * Before release 28, Docker runs its own large program twice to set up even an empty network, which is half the cost
  * of a container. With networking off, the runtime makes the same loopback, and only /etc/hosts is missing.
- * So Docker's file is kept in a volume, and mounted from there.
+ * So that file is kept in a volume, and mounted from there.
  */
 export class QuickStart {
-  private readonly copying = new Map<string, Promise<void>>();
+  private readonly writing = new Map<string, Promise<void>>();
   private refused = false;
 
   constructor(
@@ -28,7 +29,7 @@ export class QuickStart {
     try {
       return await quickly().catch(async () => {
         signal?.throwIfAborted();
-        await shareWork(this.copying, hostname, () => this.copyHosts(image, hostname));
+        await shareWork(this.writing, hostname, () => this.writeHosts(image, hostname));
         return quickly();
       });
     } catch {
@@ -39,15 +40,14 @@ export class QuickStart {
     }
   }
 
-  private async copyHosts(image: string, hostname: string): Promise<void> {
-    const container = await startContainer(this.docker, {
-      image,
-      hostname,
-      user: '0',
-      purpose: 'Keeping /etc/hosts',
-      command: ['bash', '-p', '-c', COPY_HOSTS, hostname, crypto.randomUUID()],
-      mounts: [{ volume: VOLUME, target: '/hosts', writable: true }],
-    });
-    await container.gone.finally(() => container.remove());
+  /** Nothing of the image may run here: it could leave a link to any file of the host, which Docker would then mount. */
+  private async writeHosts(image: string, hostname: string): Promise<void> {
+    const tar = pack();
+    tar.entry(
+      { name: hostname },
+      `127.0.0.1\tlocalhost\n::1\tlocalhost ip6-localhost ip6-loopback\n127.0.0.1\t${hostname}\n`,
+    );
+    tar.finalize();
+    await putFiles(this.docker, image, VOLUME, await buffer(tar));
   }
 }
