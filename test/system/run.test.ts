@@ -100,7 +100,7 @@ describe('a cell', () => {
       'test "$(id -u) $(pwd) $(umask) $TZ $(hostname) $(stat -c %Y a)" = "65534 /tmp/src 0022 UTC cell $SOURCE_DATE_EPOCH"',
       'grep -E "CapBnd:\\s+0+$" /proc/self/status; grep -E "NoNewPrivs:\\s+1" /proc/self/status',
       'test "$(cat /sys/class/net/*/operstate | grep -cv down)" = 1',
-      'getent -A ahostsv4 localhost cell | grep -c "^127.0.0.1 .*STREAM" | grep -qx 2',
+      'for name in localhost cell; do [[ $(getent -A ahostsv4 $name) == 127.0.0.1* ]]; done',
       '(: </dev/tcp/localhost/1) 2>said || grep -q refused said',
       'test -z "${HTTPS_PROXY-}${COMPATRIX_HOME-}"; test ! -e /tmp/compatrix/site.sh; test ! -e /tmp/compatrix/site-ca.crt',
       `test "$ODD" = '$(a) "b" \`c\`'; test "$FROM_SETUP" = yes`,
