@@ -39,7 +39,7 @@ toolchains:
     name: openmpi
     versions: [3.1, 4.0, 4.1, 5.0]
     conda: ['openmpi={version}', patchelf]
-    env: { <<: *openmpi-env, MPI_HOME: '{prefix}', HWLOC_LIBXML: 0 }
+    env: &conda-openmpi-env { <<: *openmpi-env, MPI_HOME: '{prefix}', HWLOC_LIBXML: 0 }
     constrains: ['openmpi={version}', mpich<0a0, mvapich<0a0, impi_rt<0a0]
     substitutes:
       fftw: fftw=*=mpi_openmpi_*
@@ -47,6 +47,10 @@ toolchains:
       hdf5: hdf5=*=mpi_openmpi_*
     overrides:
       3.1: { note: "has the C++ bindings; its mpi.mod is gfortran 7's, so Fortran must use mpif.h" }
+      # A cell has no fabric, so ranks talk through shared memory with or without these. They spare each launch the 1.4 s
+      # that libfabric takes to give up, and that UCX takes to patch the C library's code.
+      5.0:
+        env: { <<: *conda-openmpi-env, OMPI_MCA_btl: ^ofi, OMPI_MCA_mtl: ^ofi, UCX_MEM_MMAP_HOOK_MODE: reloc }
   - <<: *mpi
     name: mpich
     versions: [3.4, 4.0, 4.1, 4.2, 4.3, 5.0]

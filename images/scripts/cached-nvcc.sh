@@ -65,7 +65,7 @@ may_store() (
 
 (
   # Neither nvcc nor a compiler reads these, and they differ between cells.
-  unset "${!OMPI_@}" "${!PRTE_@}" "${!MPICH_@}" "${!MAKE@}" MFLAGS JOBS CMAKE_BUILD_PARALLEL_LEVEL OLDPWD
+  unset "${!OMPI_@}" "${!PRTE_@}" "${!MPICH_@}" "${!UCX_@}" "${!MAKE@}" MFLAGS JOBS CMAKE_BUILD_PARALLEL_LEVEL OLDPWD
   declare -px
   printf '%q ' "$@"
   umask
