@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Reports micromamba's solution for each folder in $KIT/requests, whose job.sh sets PLATFORM, GLIBC and SPECS.
+# Each is reported as soon as it is known, so that its install need not wait for the others.
 # shellcheck source=images/scripts/conda.sh
 . "$KIT/conda.sh"
 watch_worker
@@ -14,10 +15,12 @@ solve() (
   cd "$1" || exit
   # shellcheck source=/dev/null
   . ./job.sh
-  create --json >answer
+  create --json >answer 2>log
   # The JSON does not say which package is missing.
   : >absent
   ! grep -q 'unsupported request' answer || create 2>&1 | sed -n 's/^.*─ \(.*\) does not exist.*/\1/p' >absent
+  # A long event takes several writes.
+  { flock 8 && emit "${1##*/}" "$(<answer)" "$(<absent)" "$(tail -c 4000 log)"; } 8>"$KIT/emitting"
 )
 
 requests=("$KIT"/requests/*)
@@ -38,8 +41,3 @@ for request in "${requests[@]}"; do
   solve "$request" &
 done
 wait
-
-for request in "${requests[@]}"; do
-  emit "${request##*/}" "$(<"$request/answer")"
-  emit "${request##*/} absent" "$(<"$request/absent")"
-done

@@ -94,7 +94,7 @@ export class Eviction {
     const mounts = volumes.map(({ name }) => ({ volume: name, target: `/volumes/${name}`, writable: true }));
     const image = await installerImage(this.engine, this.settings);
     const container = { image: image.id, user: '0', purpose: 'Measuring volumes', mounts };
-    const { events } = await runScript(this.engine, { container, script: 'measure.sh' }, signal);
+    const events = await runScript(this.engine, { container, script: 'measure.sh' }, signal);
     for (const { name } of volumes) writeFileSync(this.path(name, 'size'), events.get(name) ?? '');
   }
 

@@ -62,34 +62,27 @@ export async function withScript<T>(
   }
 }
 
-export interface ScriptResult {
-  /** The first field of each event, by name. */
-  events: Map<string, string>;
-  /** The end of the log. */
-  log: string;
-}
-
 const LOG_TAIL_BYTES = 4000;
 
-/** Runs one of our own scripts to its end. It is a fault if it fails. */
+/** Runs one of our own scripts to its end, and gives the first field of each event. It is a fault if it fails. */
 export function runScript(
   engine: Engine,
   job: ScriptJob,
   signal: AbortSignal,
-  onStream?: (data: Buffer) => Promise<unknown>,
-): Promise<ScriptResult> {
+  onOutput?: (item: ScriptOutput) => unknown,
+): Promise<Map<string, string>> {
   return withScript(engine, job, signal, async ({ container, output }) => {
     const events = new Map<string, string>();
     let tail = Buffer.alloc(0);
     for await (const item of output) {
       if (item.kind === 'event') events.set(item.name, item.fields[0] ?? '');
       else if (item.kind === 'log') tail = Buffer.concat([tail, item.data]).subarray(-LOG_TAIL_BYTES);
-      else await onStream?.(item.data);
+      await onOutput?.(item);
     }
     const log = tail.toString().trim();
     const exitCode = await container.gone;
     if (exitCode !== 0) throw new Error(`${job.container.purpose} failed with exit code ${exitCode}: ${log}`);
-    return { events, log };
+    return events;
   });
 }
 

@@ -11,6 +11,7 @@ import { messageOf } from '../../contract/setup-error.ts';
 import type { Engine, Image } from '../engine/engine.ts';
 import { PermanentFault } from '../permanent-fault.ts';
 import { runScript } from '../script.ts';
+import type { ScriptOutput } from '../script-events.ts';
 import type { WorkerSettings } from '../settings.ts';
 import { siteFiles } from '../site.ts';
 import { bootstrappedBase, obtainImage } from './images.ts';
@@ -94,7 +95,7 @@ export class Bases {
     if (kept) return kept;
     const requirement = `The base ${base.label} must have glibc, bash, tar, grep, coreutils and findutils`;
     const container = { image: image.id, user: CELL_USER, purpose: 'Inspecting the base' };
-    const { events } = await runScript(this.engine, { container, script: 'inspect-base.sh' }, signal).catch(
+    const events = await runScript(this.engine, { container, script: 'inspect-base.sh' }, signal).catch(
       (error: unknown) => {
         throw new Error(`${requirement}. ${messageOf(error)}`);
       },
@@ -129,7 +130,8 @@ export class Bases {
         files: siteFiles(),
       };
       const tar = new PassThrough();
-      const send = async (data: Buffer): Promise<unknown> => tar.write(data) || once(tar, 'drain');
+      const send = (item: ScriptOutput): unknown =>
+        item.kind !== 'stream' || tar.write(item.data) || once(tar, 'drain');
       const made = runScript(this.engine, job, signal, send).then(() => tar.end());
       await Promise.all([made, this.engine.importImage(tar, name, plain.env)]).catch((error: Error) => {
         tar.destroy(error);

@@ -17,8 +17,8 @@ export async function findExporters(
     values: { SYMBOL: symbol },
     files: { ...cell.files, 'find-symbol.sh': containerScript('find-symbol.sh') },
   };
-  const result = await runScript(engine, job, AbortSignal.any([signal, AbortSignal.timeout(LOOKUP_MS)])).catch(
+  const events = await runScript(engine, job, AbortSignal.any([signal, AbortSignal.timeout(LOOKUP_MS)])).catch(
     () => undefined,
   );
-  return (result?.events.get('libraries') ?? '').split('\n').filter((line) => line.startsWith('/'));
+  return (events?.get('libraries') ?? '').split('\n').filter((line) => line.startsWith('/'));
 }

@@ -24,13 +24,13 @@ export class Scout {
   ) {}
 
   /** Runs a script with no more rights than a cell has. Gives its events. */
-  async run(
+  run(
     script: string,
     values: ShellValues,
     more: Pick<ContainerSpec, 'purpose' | 'gpus' | 'mounts'>,
   ): Promise<Map<string, string>> {
     const container = { ...more, image: this.image, user: CELL_USER };
-    return (await runScript(this.engine, { container, script, values }, AbortSignal.timeout(SCRIPT_MS))).events;
+    return runScript(this.engine, { container, script, values }, AbortSignal.timeout(SCRIPT_MS));
   }
 
   host(): Promise<Host> {

@@ -1,7 +1,8 @@
 import { containerScript } from '../../contract/installation.ts';
 import { installerImage } from '../bases/images.ts';
 import type { ContainerSpec, Engine } from '../engine/engine.ts';
-import { runScript, type ScriptJob, type ScriptResult } from '../script.ts';
+import { runScript, type ScriptJob } from '../script.ts';
+import type { ScriptOutput } from '../script-events.ts';
 import type { WorkerSettings } from '../settings.ts';
 import { siteFiles } from '../site.ts';
 
@@ -17,9 +18,10 @@ export async function runCondaScript(
   settings: WorkerSettings,
   job: CondaJob,
   signal: AbortSignal,
-): Promise<ScriptResult> {
+  onOutput?: (item: ScriptOutput) => unknown,
+): Promise<void> {
   const image = await installerImage(engine, settings);
-  return runScript(
+  await runScript(
     engine,
     {
       ...job,
@@ -27,5 +29,6 @@ export async function runCondaScript(
       files: { ...job.files, ...siteFiles(), 'conda.sh': containerScript('conda.sh') },
     },
     AbortSignal.any([signal, AbortSignal.timeout(LONGEST_MS)]),
+    onOutput,
   );
 }

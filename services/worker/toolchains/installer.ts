@@ -19,6 +19,7 @@ export class Installer {
   private readonly present = new Set<string>();
   private readonly tried = new Set<string>();
   private readonly atOnce: LimitFunction;
+  private ahead: PinnedToolchain[] = [];
 
   /** Several cells wait for one install, so it ends with `closing` and not with any of them. */
   constructor(
@@ -47,18 +48,19 @@ export class Installer {
         this.present.add(volume);
       }),
     );
+    this.prefetch();
   }
 
-  /** Provides the first of these that it has not tried, unless cells are waiting for other installs. */
-  prefetch(toolchains: PinnedToolchain[]): void {
-    const next = toolchains.find((toolchain) => !this.tried.has(toolchainVolume(toolchain)));
+  /** Provides these one by one, whenever no cell is waiting for other installs. */
+  prefetch(toolchains: PinnedToolchain[] = this.ahead): void {
+    this.ahead = toolchains;
+    const next = toolchains.find(
+      (toolchain) => ![this.tried, this.present].some((volumes) => volumes.has(toolchainVolume(toolchain))),
+    );
     if (!next || this.installing.size > 0 || this.closing.aborted) return;
     this.tried.add(toolchainVolume(next));
     // A cell that needs it will meet the failure again, and report it.
-    this.provide([next]).then(
-      () => this.prefetch(toolchains),
-      () => undefined,
-    );
+    this.provide([next]).catch(() => undefined);
   }
 
   install(toolchain: PinnedToolchain): Promise<void> {

@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import DataLoader from 'dataloader';
 import * as z from 'zod';
 import { neededPackages, solvedPackageSchema } from '../../../matrix/catalog/needed-packages.ts';
@@ -12,7 +13,7 @@ import { INDEX_VOLUME } from './volumes.ts';
 
 const SUBDIRS = { amd64: 'linux-64', arm64: 'linux-aarch64', ppc64le: 'linux-ppc64le' };
 const INDEX = '/index';
-const GATHER_MS = 150;
+const GATHER_MS = 50;
 /** Each holds the whole package index in memory. */
 const MOST_AT_ONCE = 4;
 
@@ -43,7 +44,7 @@ export function condarcOf({ pins }: SolveRequest, platform: Platform): string {
 
 /** Asks conda-forge which exact packages make a toolchain. Questions that come together share a container. */
 export class Solver {
-  private readonly questions = new DataLoader((batch: readonly Question[]) => this.answer(batch), {
+  private readonly questions = new DataLoader((batch: readonly Question[]) => Promise.resolve(this.answer(batch)), {
     cache: false,
     batchScheduleFn: (start) => setTimeout(start, GATHER_MS),
   });
@@ -69,7 +70,7 @@ export class Solver {
     };
   }
 
-  private async answer(batch: readonly Question[]): Promise<Answer[]> {
+  private answer(batch: readonly Question[]): Promise<Answer>[] {
     const unwanted = new AbortController();
     const check = (): void => {
       if (batch.every(({ signal }) => signal.aborted)) unwanted.abort(batch[0]?.signal.reason);
@@ -85,12 +86,14 @@ export class Solver {
       values: { INDEX, AT_ONCE: Math.min(this.engine.info.cores, MOST_AT_ONCE) },
       files: Object.fromEntries(files),
     };
-    const { events, log } = await runCondaScript(this.engine, this.settings, job, unwanted.signal);
-    return batch.map((_, index) => ({
-      json: events.get(`${index}`) ?? '',
-      absent: events.get(`${index} absent`) ?? '',
-      log,
-    }));
+    const answers = new EventEmitter();
+    const ended = runCondaScript(this.engine, this.settings, job, unwanted.signal, (item) => {
+      if (item.kind === 'event') answers.emit(item.name, ...item.fields);
+    }).then(() => []);
+    return batch.map(async (_, index) => {
+      const [json = '', absent = '', log = ''] = (await Promise.race([once(answers, `${index}`), ended])) as string[];
+      return { json, absent, log };
+    });
   }
 }
 
