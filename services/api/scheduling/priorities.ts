@@ -2,6 +2,8 @@ import { siblingGroups, type Task } from '../../../matrix/tasks/task.ts';
 
 /** How many places a build falls back for each group in which a sibling that will warm its cache is ahead. */
 const SIBLING_PLACES = 16;
+/** A run's last builds go before the tests that wait, or it would end with one cell on one core. */
+const LAST_BUILDS = 4;
 const LOWEST = 2 ** 20;
 
 /** A task's priority is its place among its own project's, so a small run never waits for all of a large one. */
@@ -10,7 +12,9 @@ export class Priorities {
 
   enter(project: string | undefined, task: Task): number {
     const [place = 0, ...groups] = this.count(project, task, 1);
-    return Math.min(place + SIBLING_PLACES * groups.filter((size) => size > 1).length, LOWEST);
+    const builds = this.open.get(`${project} build`) ?? 0;
+    const yields = task.kind === 'test' && builds > 0 && builds <= LAST_BUILDS;
+    return Math.min(place + SIBLING_PLACES * (yields ? 3 : groups.filter((size) => size > 1).length), LOWEST);
   }
 
   leave(project: string | undefined, task: Task): void {
