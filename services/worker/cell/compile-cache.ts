@@ -8,6 +8,8 @@ import type { Mount } from '../engine/engine.ts';
 import { mountOf } from '../toolchains/volumes.ts';
 
 const STORE = '/opt/compatrix/cache';
+/** ccache remembers the hashes of headers between calls only on a file system that it trusts, which an overlay is not. */
+const SCRATCH = { tmpfs: true, target: '/opt/compatrix/.scratch', writable: true } as const;
 const PROGRAMS = ['launcher', 'preprocess', 'cached-step', 'cached-nvcc', 'cached-fortran'];
 const PARTS = ['cache-entry.sh', 'nvcc-options.sh', 'fortran-inputs.sh'];
 
@@ -32,7 +34,7 @@ export function compileCacheFor(task: BuildTask, project: string): CompileCache 
     SEARCHED_CONTENTS: digestOf(searched.map(({ contents }) => contents)),
     CCACHE_CONFIGPATH: '/dev/null',
     CCACHE_DIR: STORE,
-    CCACHE_TEMPDIR: `${KIT_FOLDER}/ccache`,
+    CCACHE_TEMPDIR: SCRATCH.target,
     CCACHE_STATSLOG: `${KIT_FOLDER}/cache.log`,
     CCACHE_COMPILERCHECK: `string:${compilers}`,
     CCACHE_NAMESPACE: compilers,
@@ -45,7 +47,11 @@ export function compileCacheFor(task: BuildTask, project: string): CompileCache 
   return {
     values: { DIRECT_RECORDS: compileCache.readOnly ? '' : `${STORE}/direct-${setting}` },
     toolchains: [ccache, store],
-    mounts: [...mountOf(ccache), ...mountOf(store).map((mount) => ({ ...mount, writable: !compileCache.readOnly }))],
+    mounts: [
+      ...mountOf(ccache),
+      ...mountOf(store).map((mount) => ({ ...mount, writable: !compileCache.readOnly })),
+      SCRATCH,
+    ],
     files: {
       ...Object.fromEntries(PROGRAMS.map((name) => [name, containerScript(`${name}.sh`)])),
       ...Object.fromEntries(PARTS.map((name) => [name, containerScript(name)])),

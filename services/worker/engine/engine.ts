@@ -30,7 +30,9 @@ export interface OwnImage {
   taggedAt: number;
 }
 
-export type Mount = { target: string; writable?: boolean } & ({ volume: string } | { hostPath: string });
+export type Mount = { target: string; writable?: boolean } & (
+  { volume: string } | { hostPath: string } | { tmpfs: true }
+);
 
 /** What lets a container use GPUs. */
 export interface Passthrough {
