@@ -16,7 +16,7 @@ for program in "$PREFIX"/bin/*-conda-linux-gnu-*; do
   name=${program##*-conda-linux-gnu-}
   case $name in
     gcc | g++ | cc | c++) cached_compiler "$name" "$program" ;;
-    gfortran | f95) through_cache cached-fortran "$PREFIX/tools/$name" "$program" ;;
+    gfortran | f95) through_cache cached-fortran "$PREFIX/tools/$name" "$program" -c ;;
     *) ln -s "$program" "$PREFIX/tools/$name" ;;
   esac
 done

@@ -32,14 +32,15 @@ yield_runtime() {
 }
 
 # Writes a script that starts a program through a part of the compile cache, when the build has one.
-# Usage: through_cache PART SCRIPT PROGRAM
+# Usage: through_cache PART SCRIPT PROGRAM [WORD], where only calls that have this word are cached.
 through_cache() {
   rm -f "$2"
-  printf '#!/bin/sh\n[ -x %s ] && exec %s %s "$@"\nexec %s "$@"\n' "/tmp/compatrix/$1"{,} "$3"{,} >"$2"
+  printf '#!/bin/sh\ncase " $* " in *"%s "*) [ -x %s ] && exec %s %s "$@" ;; esac\nexec %s "$@"\n' \
+    "${4:+ $4}" "/tmp/compatrix/$1"{,} "$3"{,} >"$2"
   chmod +x "$2"
 }
 
 # Usage: cached_compiler NAME PROGRAM
 cached_compiler() {
-  through_cache launcher "$PREFIX/tools/$1" "$2"
+  through_cache launcher "$PREFIX/tools/$1" "$2" -c
 }

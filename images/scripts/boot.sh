@@ -21,7 +21,7 @@ while IFS=' ' read -r from folder && [[ $from ]]; do
   if [[ $from != /* ]]; then
     head -c "$from" | "${unpack[@]}" || exit
   elif [[ -f $from/.ready ]]; then
-    "${unpack[@]}" -f "$from/archive.tar" || exit
+    "${unpack[@]}" --blocking-factor=512 -f "$from/archive.tar" || exit
   else
     absent+=("$from")
   fi

@@ -1,7 +1,6 @@
 #!/bin/bash -p
 # Runs gfortran, the program $1, through the compile cache. The key holds the preprocessed text, and every file in every
 # searched folder that one of its INCLUDE or USE statements could name. So no file can appear or change unseen.
-[[ $1 != /* || " $* " == *' -c '* ]] || exec "$@"
 # shellcheck source=images/scripts/cache-entry.sh
 . "${0%/*}/cache-entry.sh"
 # shellcheck source=images/scripts/fortran-inputs.sh
@@ -9,13 +8,13 @@
 
 # Fails unless the call compiles one file of free form, with options that read and write nothing else.
 read_options() {
-  local word object=''
+  local word compiles='' object=''
   source='' modules=. searched=(.) preprocess='' options=()
   while (($#)); do
     word=$1 && shift
     [[ $word != -[oIJDU] ]] || { word+=$1 && shift; }
     case $word in
-      -c) continue ;;
+      -c) compiles=1 && continue ;;
       -o?*) object=${word#-o} && continue ;;
       -I?*) searched+=("${word#-I}") ;;
       -J?*) modules=${word#-J} && searched+=("$modules") ;;
@@ -27,7 +26,7 @@ read_options() {
     esac
     options+=("$word")
   done
-  [[ $source && -w $modules ]] || return
+  [[ $compiles && $source && -w $modules ]] || return
   [[ $source == *.F?? ]] && preprocess=1
   [[ $source == */* ]] && searched+=("${source%/*}/")
   if [[ " ${options[*]} " == *' -fpreprocessed '* ]]; then

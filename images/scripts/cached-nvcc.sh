@@ -37,10 +37,14 @@ before_run() {
 own_files() {
   local file files links count
   [[ -s $NOTED_HEADERS ]] || return
-  mapfile -t files < <(grep -ahoP '^# 1 "\K[^<].*(?=" 1)' "$NVCC_KEPT"/*.ii | sort -u - "$NOTED_HEADERS" | grep -v "^$NVCC_KEPT/")
-  for file in "${files[@]}"; do [[ /$file =~ ^$HEADER$ ]] || return; done
+  # Through files, since bash reads a pipe a byte at a time.
+  grep -ahoP '^# 1 "\K[^<].*(?=" 1)' "$NVCC_KEPT"/*.ii | sort -u - "$NOTED_HEADERS" | grep -v "^$NVCC_KEPT/" >"$work/read"
+  mapfile -t files <"$work/read"
+  grep -aqvxE "(.*/)?${HEADER#.\*/}" "$work/read"
+  (($? == 1)) || return
   mapfile -d '' links < <(find_in_build -type l -print0)
   count=$((1 + ${#files[@]}))
+  realpath -zm -- "$source" "${files[@]}" "${searched[@]/%//.}" "${links[@]}" >"$work/real"
   while IFS= read -r -d '' file; do
     ((count--))
     # shellcheck disable=SC2254
@@ -49,7 +53,7 @@ own_files() {
       /tmp/*([[:alnum:]/._+-])) ((count < 0)) || echo "$file" ;;
       *) return 1 ;;
     esac
-  done < <(realpath -zm -- "$source" "${files[@]}" "${searched[@]/%//.}" "${links[@]}")
+  done <"$work/real"
   ((count == -${#searched[@]} - ${#links[@]}))
 }
 
@@ -69,7 +73,9 @@ may_store() (
   declare -px
   printf '%q ' "$@"
   umask
-  find_in_build \( -type l -o -type f -regex "$HEADER" \) -printf '%p %l\n' | LC_ALL=C sort
-  find_in_build -type f -regex "$HEADER" -cnewer "$kit/probe" -print0 | once_headers | equal_headers - "$kit/once"
+  export LC_ALL=C
+  find_in_build \( -type l -o -type f -regex "$HEADER" \) -printf '%p %l\n' | sort
+  once_headers find_in_build -regex "$HEADER" -cnewer "$kit/probe" >"$work/once"
+  equal_headers {"$kit","$work"}/once
 ) >"$work/key.c"
 run_or_replay "$@"

@@ -77,6 +77,8 @@ for prefix in "${INSTALLED[@]}"; do
 done
 ((${#absent[@]} == 0)) || { emit not-installed "${absent[@]}" && exit 0; }
 mkdir -p /tmp/home "$KIT"/{probe,loaded} "$WORK" && cd "$WORK" || exit
+# As the engine unmounts a container, it writes all files to disk, only to delete them.
+trap 'rm -rf --one-file-system "$WORK" "$KIT" 2>/dev/null' EXIT
 # shellcheck source=images/scripts/output.sh
 . "$KIT/output.sh"
 # shellcheck source=images/scripts/direct-mode.sh

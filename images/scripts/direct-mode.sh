@@ -17,7 +17,7 @@ file_names() {
 begin_direct_mode() {
   [[ $DIRECT_RECORDS ]] || return 0
   local given
-  find_files -type f -print0 | once_headers >"$KIT/once"
+  once_headers find_files >"$KIT/once"
   read -r given _ < <({ file_names && equal_headers "$KIT/once"; } | sha256sum)
   record=$DIRECT_RECORDS-$given
   generation=$SRANDOM$RANDOM$RANDOM generated=''
@@ -32,7 +32,8 @@ generated_files() {
   local includable=(-regextype egrep ! -regex '.*\.([aodi]|lo|la|so(\.[0-9]+)*|s?mod|log|out|txt|json|xml|tmp|pyc|Po|Plo|ptx|cubin|fatbin)'
     ! \( -type f -perm -u=x ! -name '*.*' \))
   file_names "${includable[@]}"
-  find_files "${includable[@]}" -type f -cnewer "$KIT/probe" -print0 | once_headers | equal_headers - "$KIT/once"
+  once_headers find_files "${includable[@]}" -cnewer "$KIT/probe" >"$KIT/once-generated"
+  equal_headers "$KIT"/once{,-generated}
 }
 
 # Fails if the build generated other files than the last one did, and so may have been given a stale object.
