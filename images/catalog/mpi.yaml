@@ -13,9 +13,10 @@ x-openmpi-env: &openmpi-env
   PRTE_MCA_rmaps_default_mapping_policy: ':oversubscribe'
   OMPI_MCA_plm_rsh_agent: 'false'
   PRTE_MCA_plm_ssh_agent: 'false'
-  # Cells share the machine, and would all bind their ranks to its first cores.
+  # Cells share the machine, and would all bind their ranks to its first cores, and spin there as they wait.
   OMPI_MCA_hwloc_base_binding_policy: none
   PRTE_MCA_hwloc_default_binding_policy: none
+  OMPI_MCA_mpi_yield_when_idle: 1
 
 x-mpich-env: &mpich-env { MPICH_CC: $CC, MPICH_CXX: $CXX, MPICH_FC: '${FC:-gfortran}' }
 
