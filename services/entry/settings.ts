@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { InputError } from '../../matrix/input-error.ts';
 import { choice, count, duration, size } from '../../matrix/spec/forms.ts';
 import type { ApiSettings } from '../api/settings.ts';
+import { MICROMAMBA_RELEASE } from '../worker/bases/images.ts';
 import type { WorkerSettings } from '../worker/settings.ts';
 
 const list = z
@@ -43,7 +44,7 @@ export const settingsSchema = z.object({
   LABELS: list,
   SLOTS: count(1, 1024).optional(),
   GPUS: z.string().default('auto'),
-  INSTALLER_IMAGE: z.string().default('mambaorg/micromamba:2.3.2'),
+  INSTALLER_IMAGE: z.string().default(`mambaorg/micromamba:${MICROMAMBA_RELEASE}`),
   INSTALL_NETWORK: z.string().default('host'),
 });
 

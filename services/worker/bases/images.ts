@@ -3,6 +3,8 @@ import { messageOf, SetupError } from '../../contract/setup-error.ts';
 import type { Engine, Image } from '../engine/engine.ts';
 import type { WorkerSettings } from '../settings.ts';
 
+/** Of the default installer image and of its stand-in. Release 2.9.0 starts a process for each package, however it is set. */
+export const MICROMAMBA_RELEASE = '2.3.2';
 export const BOOTSTRAPPED_INSTALLER = 'compatrix/installer:local';
 
 export function bootstrappedBase(suite: string): string {
