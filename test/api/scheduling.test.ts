@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { describe, expect, it } from 'vitest';
 import { gpu, report, scriptedWorker, startApi } from '../support/api.ts';
@@ -83,6 +84,15 @@ describe('the queue', () => {
     open();
     await server.finished(small);
     expect(worker.tasks.findIndex((task: any) => task.build === 'small')).toBeLessThan(5);
+  });
+
+  it('runs tests between the builds, but for the last few builds', async () => {
+    const server = await startApi();
+    const worker = await scriptedWorker(server, () => setTimeout(20, report()), { slots: 1 });
+    await server.run(oneCell({ tests: 'a' }, { 'env.N': numbers(12) }));
+    expect(
+      worker.tasks.flatMap(({ kind }: any) => (kind === 'build' ? 'b' : kind === 'test' ? 't' : [])).join(''),
+    ).toMatch(/^b{1,3}t.*b{3}t{3,}$/);
   });
 });
 

@@ -157,6 +157,13 @@ export const changes: Record<string, [State, State]> = {
     },
     { files: { y_n: '4' } },
   ],
+  'header that is rewritten between two calls, with its size and time kept': [
+    {
+      files: { 'a.c': '#include "a.h"', 'a.h': value('3'), 'b.h': value('3') },
+      build: `sleep 2.1; ${cc}; cp -p b.h a.h; sleep 2.1; ${cc}`,
+    },
+    { files: { 'b.h': value('4') } },
+  ],
   'module, named after a comment that starts like OpenMP': [
     {
       files: { 'm.f90': constant('8'), 'a.f90': user('use &\n!$$$ old\n!$ other &\n m') },
