@@ -25,7 +25,7 @@ ask() {
 }
 
 find_in_build() {
-  find /tmp \( -path "$kit" -o -path '/tmp/nvcc-*' -o -path '/tmp/tmpxft_*' \) -prune -o -regextype egrep "$@" 2>/dev/null
+  LC_ALL=C find /tmp \( -path "$kit" -o -path '/tmp/nvcc-*' -o -path '/tmp/tmpxft_*' \) -prune -o -regextype egrep "$@" 2>/dev/null
 }
 
 # The last step's headers are in no kept file, so preprocess.sh notes them.
@@ -67,15 +67,16 @@ may_store() (
   echo "entry.tar: ${own[*]}" >"$work/entry.d"
 )
 
-(
+write_key() (
   # Neither nvcc nor a compiler reads these, and they differ between cells.
   unset "${!OMPI_@}" "${!PRTE_@}" "${!MPICH_@}" "${!UCX_@}" "${!MAKE@}" MFLAGS JOBS CMAKE_BUILD_PARALLEL_LEVEL OLDPWD
   declare -px
   printf '%q ' "$@"
   umask
-  export LC_ALL=C
-  find_in_build \( -type l -o -type f -regex "$HEADER" \) -printf '%p %l\n' | sort
+  find_in_build \( -type l -o -type f -regex "$HEADER" \) -printf '%p %l\n' | LC_ALL=C sort
   once_headers find_in_build -regex "$HEADER" -cnewer "$kit/probe" >"$work/once"
   equal_headers {"$kit","$work"}/once
-) >"$work/key.c"
+)
+
+write_key "$@" >"$work/key.c"
 run_or_replay "$@"

@@ -68,6 +68,7 @@ describe('the failing stage', () => {
 
   it('is configure for the configure step, and for packages that do not exist', () => {
     expect([cells.configure, cells.packages]).toMatchObject(Array(2).fill({ status: 'failed', stage: 'configure' }));
+    expect(JSON.stringify(cells.packages)).toContain('conda-forge has no package no-such-package-anywhere for');
   });
 
   it('comes with the library that has the missing symbol', () => {
