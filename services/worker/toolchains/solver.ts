@@ -86,7 +86,7 @@ export class Solver {
       values: { INDEX, AT_ONCE: Math.min(this.engine.info.cores, MOST_AT_ONCE) },
       files: Object.fromEntries(files),
     };
-    const answers = new EventEmitter();
+    const answers = new EventEmitter().setMaxListeners(0);
     const ended = runCondaScript(this.engine, this.settings, job, unwanted.signal, (item) => {
       if (item.kind === 'event') answers.emit(item.name, ...item.fields);
     }).then(() => []);
