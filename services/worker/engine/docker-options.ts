@@ -64,7 +64,8 @@ export function createOptions(spec: ContainerSpec, owner: string, hostsFile?: st
 function mountSettings(mount: Mount): Docker.MountSettings {
   const place = { Target: mount.target, ReadOnly: !mount.writable };
   if ('hostPath' in mount) return { ...place, Type: 'bind', Source: mount.hostPath };
-  if ('tmpfs' in mount) return { ...place, Type: 'tmpfs', Source: '' };
+  if ('tmpfs' in mount)
+    return { ...place, Type: 'tmpfs', Source: '', TmpfsOptions: { Mode: 0o1777, SizeBytes: 2 ** 32 } };
   const VolumeOptions = { NoCopy: true, Labels: { [LABEL]: '' } } as unknown as Docker.MountSettings['VolumeOptions'];
   return { ...place, Type: 'volume', Source: mount.volume, VolumeOptions };
 }
