@@ -4,6 +4,8 @@ import { siblingGroups, type Task } from '../../../matrix/tasks/task.ts';
 const SIBLING_PLACES = 16;
 /** A run's last builds go before the tests that wait, or it would end with one cell on one core. */
 const LAST_BUILDS = 4;
+/** Behind any build, which is in two groups at most. */
+const YIELDED_PLACES = 3 * SIBLING_PLACES;
 const LOWEST = 2 ** 20;
 
 /** A task's priority is its place among its own project's, so a small run never waits for all of a large one. */
@@ -14,7 +16,8 @@ export class Priorities {
     const [place = 0, ...groups] = this.count(project, task, 1);
     const builds = this.open.get(`${project} build`) ?? 0;
     const yields = task.kind === 'test' && builds > 0 && builds <= LAST_BUILDS;
-    return Math.min(place + SIBLING_PLACES * (yields ? 3 : groups.filter((size) => size > 1).length), LOWEST);
+    const behind = yields ? YIELDED_PLACES : SIBLING_PLACES * groups.filter((size) => size > 1).length;
+    return Math.min(place + behind, LOWEST);
   }
 
   leave(project: string | undefined, task: Task): void {

@@ -64,6 +64,7 @@ export function createOptions(spec: ContainerSpec, owner: string, hostsFile?: st
 function mountSettings(mount: Mount): Docker.MountSettings {
   const place = { Target: mount.target, ReadOnly: !mount.writable };
   if ('hostPath' in mount) return { ...place, Type: 'bind', Source: mount.hostPath };
+  // The size is only a cap. The memory that is used counts toward the container's limit.
   if ('tmpfs' in mount)
     return { ...place, Type: 'tmpfs', Source: '', TmpfsOptions: { Mode: 0o1777, SizeBytes: 2 ** 32 } };
   const VolumeOptions = { NoCopy: true, Labels: { [LABEL]: '' } } as unknown as Docker.MountSettings['VolumeOptions'];
